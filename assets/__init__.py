@@ -1,0 +1,1 @@
+"""Dagster assets, one module per layer. Each lists its steps in `STEPS`."""

@@ -1,0 +1,1 @@
+"""Models and metrics: frames in, frames out."""

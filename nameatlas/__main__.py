@@ -1,0 +1,5 @@
+import sys
+
+from nameatlas.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Settings, table declarations, sources, name logic and releases."""

@@ -1,0 +1,82 @@
+"""Settings: flags win over the environment, which wins over `nameatlas.toml`."""
+
+import os
+import tomllib
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from nameatlas.warehouse.errors import NameAtlasError
+
+SETTINGS_FILE = "nameatlas.toml"
+_CHOICES = {"licences": ("all", "permissive"), "embedding_engine": ("onnx", "ollama")}
+_TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each field is a key of `nameatlas.toml` and, as `NAMEATLAS_<FIELD>`, an environment variable."""
+
+    home: Path = field(default_factory=lambda: user_data_path("nameatlas"))
+    mirror: Path | None = None
+    exclude: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
+    licences: str = "all"
+    strict: bool = False
+    full: bool = False
+    seed: int = 0
+    grid_names: int = 50_000
+    feature_names: int = 20_000
+    embedding_engine: str = "onnx"
+    embedding_model: str | None = None
+    ollama_url: str = "http://127.0.0.1:11434"
+    # A team's own lists: the `[sources.<id>]` tables, whose paths are relative to `folder`.
+    sources: dict[str, dict[str, Any]] = field(default_factory=dict)
+    folder: Path = field(default_factory=Path.cwd)
+
+    @property
+    def release(self) -> Path:
+        return self.home / "nameatlas.duckdb"
+
+    @classmethod
+    def load(cls, **flags: Any) -> "Settings":
+        """Reads `nameatlas.toml` from the working folder, or else from the home folder."""
+        known = {setting.name: setting.type for setting in fields(cls)}
+        given = {name: value for name in known if (value := os.environ.get(f"NAMEATLAS_{name.upper()}"))}
+        given |= {name: value for name, value in flags.items() if value is not None}
+        values = {name: _parse(name, known[name], value, Path.cwd()) for name, value in given.items()}
+        folders = (values.get("folder", Path.cwd()), values.get("home", cls().home))
+        if file := next((path for folder in folders if (path := folder / SETTINGS_FILE).is_file()), None):
+            values = _read(file, known) | values | {"folder": file.parent}
+        return cls(**values)
+
+
+def _read(file: Path, known: dict[str, Any]) -> dict[str, Any]:
+    try:
+        stored = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise NameAtlasError(f"{file} is not valid TOML: {error}") from error
+    if unknown := sorted(stored.keys() - known.keys()):
+        raise NameAtlasError(f"{file}: unknown setting {', '.join(unknown)}. The settings are: {', '.join(known)}")
+    return {name: _parse(name, known[name], value, file.parent) for name, value in stored.items()}
+
+
+def _parse(name: str, kind: Any, value: Any, folder: Path) -> Any:
+    try:
+        if name in _CHOICES:
+            return {choice: choice for choice in _CHOICES[name]}[str(value).lower()]
+        if kind in (Path, Path | None):
+            return folder / Path(value).expanduser()
+        if kind == tuple[str, ...]:
+            return tuple(filter(None, map(str.strip, value.split(",") if isinstance(value, str) else value)))
+        if kind is bool:
+            return _TRUTH[str(value).lower()]
+        if kind in (int, float) and kind(value) < 0:
+            raise ValueError(value)
+        return (str if kind == str | None else kind)(value)
+    except (KeyError, TypeError, ValueError) as error:
+        expected = {bool: "true or false", int: "a whole number from 0", float: "a number from 0"}.get(kind)
+        hint = " or ".join(_CHOICES.get(name, ())) or expected
+        raise NameAtlasError(f"the setting {name} can't be {value!r}" + (f": use {hint}" if hint else "")) from error

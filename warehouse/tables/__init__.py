@@ -1,0 +1,1 @@
+"""Every table is declared once, in the module of its layer."""
