@@ -1,0 +1,1 @@
+"""Word lists and character maps for the name logic, from libraries and from small reasoned tables."""

@@ -1,0 +1,67 @@
+-- One normalisation for every script. Plain ASCII, the usual case, takes the first branch of each macro.
+
+CREATE MACRO _na_even_forms(_na_text) AS
+    CASE WHEN regexp_matches(_na_text, '[{{compatibility_forms}}]')
+         THEN translate(_na_text, '{{compatibility_forms}}', '{{compatibility_letters}}')
+         ELSE _na_text END;
+
+-- Upper case has one I for i and ı, SS for ß and one sigma, so evening out case has to merge those too.
+CREATE MACRO _na_even_case(_na_text) AS
+    regexp_replace(
+        replace(replace(replace(replace(lower(_na_text), 'ı', 'i'), 'i' || chr(775), 'i'), 'ß', 'ss'), 'ς', 'σ'),
+        'σ($|\PL)', 'ς\1', 'g');
+
+CREATE MACRO _na_even_punctuation(_na_text) AS
+    trim(regexp_replace(regexp_replace(regexp_replace(
+        regexp_replace(_na_text, '[\pZ\p{Cc}・·]+', ' ', 'g'),
+        ' ?[\p{Pd}−] ?', '-', 'g'),
+        '[‘’ʼʻ`´′]', '''', 'g'),
+        '[“”„«»]', '"', 'g'));
+
+CREATE MACRO name_key(text) AS
+    CASE WHEN regexp_full_match(text, '[A-Za-z]+(?:[ ''-][A-Za-z]+)*') THEN lower(text)
+         ELSE _na_even_punctuation(_na_even_case(nfc_normalize(
+             regexp_replace(_na_even_forms(text), '[\p{Cf}ـ\x{FE00}-\x{FE0F}\x{E0100}-\x{E01EF}]', '', 'g'))))
+    END;
+
+-- Marks are accents in Latin, Greek, Hebrew and Arabic. In other scripts they make different names.
+CREATE MACRO _na_without_accents(_na_key) AS
+    CASE WHEN strlen(_na_key) = length(_na_key) THEN _na_key
+         WHEN regexp_matches(_na_key, '[\p{Cyrillic}\p{Katakana}]')
+             THEN translate(_na_key, 'ё{{katakana}}' || chr(769), 'е{{hiragana}}')
+         WHEN regexp_matches(_na_key, '[^\p{Latin}\p{Greek}\p{Hebrew}\p{Arabic}\p{Common}\p{Inherited}]') THEN _na_key
+         ELSE replace(replace(replace(
+             translate(strip_accents(_na_key), 'یىکةۀ{{barred_letters}}', 'ييكهه{{unbarred_letters}}'),
+             'æ', 'ae'), 'œ', 'oe'), 'þ', 'th')
+    END;
+
+CREATE MACRO _na_joined(_na_key) AS replace(replace(replace(replace(_na_key, ' ', ''), '-', ''), '''', ''), '.', '');
+
+CREATE MACRO folded_key(key) AS _na_joined(_na_without_accents(key));
+
+-- What the character models read: no accents, and words apart, except where syllables are spaced at will.
+CREATE MACRO _na_spelling(_na_key, _na_joins_syllables) AS
+    trim(regexp_replace(replace(_na_without_accents(_na_key), '''', ''), '[ .-]+',
+                        CASE WHEN _na_joins_syllables THEN '' ELSE ' ' END, 'g'));
+
+-- The pieces of 2 to 5 characters. A Han or Hangul character is a whole syllable, so there it counts alone too.
+CREATE MACRO _na_grams(_na_marked) AS
+    flatten(list_transform(
+        range(CASE WHEN strlen(_na_marked) = length(_na_marked) THEN 2 ELSE 1 END, 6),
+        lambda _na_size: list_transform(range(1, length(_na_marked) - _na_size + 2),
+                                        lambda _na_at: substr(_na_marked, _na_at, _na_size))));
+
+-- Each piece has a worldwide weight and may have one for the naming culture. The bare prefixes are the intercepts.
+CREATE MACRO _na_features(_na_spelt, _na_culture) AS
+    flatten(list_transform(
+        [list_append(_na_grams('^' || _na_spelt || '$'), '')],
+        lambda _na_pieces: list_concat(_na_pieces, CASE WHEN _na_culture IS NOT NULL THEN
+            list_transform(_na_pieces, lambda _na_piece: _na_culture || ':' || _na_piece) END)));
+
+CREATE MACRO _na_country_key(_na_text) AS
+    CASE WHEN strlen(_na_text) = 2 THEN nullif(lower(trim(_na_text)), '')
+         ELSE nullif(regexp_replace(lower(strip_accents(replace(_na_text, '&', 'and'))), '^\s*the |[\pZ\pP\pC]', '', 'g'), '')
+    END;
+
+CREATE MACRO _na_logit(_na_share) AS ln((_na_share + 1e-4) / (1 + 1e-4 - _na_share));
+CREATE MACRO _na_logistic(_na_log_odds) AS 1 / (1 + exp(-_na_log_odds));
