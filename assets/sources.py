@@ -1,0 +1,62 @@
+"""One raw table for each source in the catalogue, and the list of them all."""
+
+from typing import Any
+
+import polars as pl
+
+from nameatlas.assets.step import Step
+from nameatlas.warehouse.files import file_sha256
+from nameatlas.warehouse.schema import Table
+from nameatlas.warehouse.settings import Settings
+from nameatlas.warehouse.sources.catalogue import catalogue, require_included
+from nameatlas.warehouse.sources.obtain import obtain
+from nameatlas.warehouse.sources.readers.names_dataset import FAMILY_NAMES, GIVEN_NAMES, packaged_file, read_countries
+from nameatlas.warehouse.sources.reading import read_source
+from nameatlas.warehouse.sources.source import Source
+from nameatlas.warehouse.sources.status import provenance, source_rows
+from nameatlas.warehouse.store import Store
+from nameatlas.warehouse.tables.raw import FAMILY_NAME_COUNTRIES, GIVEN_NAME_COUNTRIES, SOURCES
+from nameatlas.warehouse.work import Work
+
+GROUP = "sources"
+
+
+def source_steps(settings: Settings) -> list[Step]:
+    sources = catalogue(settings)
+    names_dataset = next(source for source in sources if source.reader == "names_dataset")
+    return [
+        *map(_raw_step, sources),
+        _countries_step(GIVEN_NAME_COUNTRIES, names_dataset, GIVEN_NAMES),
+        _countries_step(FAMILY_NAME_COUNTRIES, names_dataset, FAMILY_NAMES),
+        _sources_step([source.table for source in sources]),
+    ]
+
+
+def _raw_step(source: Source) -> Step:
+    def watch(settings: Settings) -> Any:
+        files = obtain(source, settings)
+        return [source.model_dump(), [(file.path.name, file.sha256) for file in files], provenance(files)]
+
+    def compute(work: Work) -> pl.DataFrame:
+        files = obtain(source, work.settings)
+        work.metadata |= provenance(files)
+        return read_source(source, files)
+
+    return Step(source.table, compute, GROUP, watch=watch)
+
+
+def _countries_step(table: Table, names_dataset: Source, file: str) -> Step:
+    def watch(settings: Settings) -> str:
+        require_included(names_dataset, settings)
+        return file_sha256(packaged_file(file))
+
+    return Step(table, lambda work: read_countries(packaged_file(file)), GROUP, watch=watch)
+
+
+def _sources_step(raw_tables: list[Table]) -> Step:
+    def watch(settings: Settings) -> Any:
+        """An input's digest covers its rows, but not the hashes and licences that are listed here."""
+        store = Store(settings.home)
+        return source_rows(settings, {table.name: store.record(table.name) for table in raw_tables}).rows()
+
+    return Step(SOURCES, lambda work: source_rows(work.settings, work.inputs), GROUP, optional=raw_tables, watch=watch)

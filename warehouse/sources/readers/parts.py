@@ -1,0 +1,55 @@
+"""Opening a source's file: each zip member, sheet or plain file that the layout picks becomes a grid of text."""
+
+import json
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+
+from nameatlas.warehouse.sources.source import Layout
+from nameatlas.warehouse.user_tables import sheet_cells, text_cells
+
+WORKBOOKS = (".xls", ".xlsx", ".ods")
+
+
+def parts(path: Path, layout: Layout) -> Iterator[tuple[str, pl.DataFrame]]:
+    """Each grid comes with the label that `layout.part` is matched against: `file` or `file/part`."""
+    if path.suffix == ".zip":
+        with zipfile.ZipFile(path) as archive:
+            for member in archive.namelist():
+                if re.search(layout.part, label := f"{path.name}/{member}") and not member.startswith("__MACOSX"):
+                    yield label, _cells(member, archive.read(member), layout)
+    elif path.suffix in WORKBOOKS:
+        yield from _sheets(path, layout)
+    elif re.search(layout.part, path.name):
+        yield path.name, _cells(path.name, path.read_bytes(), layout)
+
+
+def _sheets(path: Path, layout: Layout) -> Iterator[tuple[str, pl.DataFrame]]:
+    import fastexcel
+
+    workbook = fastexcel.read_excel(path.read_bytes())
+    sheets = workbook.sheet_names if layout.part else workbook.sheet_names[:1]
+    for sheet in sheets:
+        if re.search(layout.part, label := f"{path.name}/{sheet}") and re.search(layout.sheet or "", sheet):
+            yield label, sheet_cells(workbook, sheet)
+
+
+def _cells(name: str, data: bytes, layout: Layout) -> pl.DataFrame:
+    text = data.decode(layout.encoding or "utf-8-sig")
+    if not text.strip():
+        raise ValueError(f"{name} is empty")
+    if name.endswith(".jsonl"):
+        return _record_cells([json.loads(line) for line in text.splitlines() if line])
+    if name.endswith(".json"):
+        return _record_cells(json.loads(text)["data"])
+    return text_cells(text.encode(), layout.separator or ",")
+
+
+def _record_cells(records: list[dict[str, object]]) -> pl.DataFrame:
+    keys = dict.fromkeys(key for record in records for key, value in record.items() if not isinstance(value, dict))
+    return pl.DataFrame(
+        {key: [key, *(None if (value := each.get(key)) is None else str(value) for each in records)] for key in keys}
+    )

@@ -1,0 +1,71 @@
+"""What a catalogue entry says."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from nameatlas.warehouse.schema import Table
+from nameatlas.warehouse.tables.raw import raw_table
+
+Sex = Literal["M", "F", "B", "U"]
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+
+class Edition(Entry):
+    """One file of a source, as it was when last seen whole."""
+
+    file: str
+    url: str | None = None
+    pinned: bool = False  # a download must have exactly this hash
+    sha256: str | None = None
+    size: int = 0
+    rows: int = 0
+    head_hash: str | None = None  # tells this edition cut short from another edition
+    validators: dict[str, str] = {}  # headers of a conditional request
+
+
+class Layout(Entry):
+    """Where a file keeps its names. Column headings match in any case, and `*` stands for any text."""
+
+    # A regular expression that picks the zip members, sheets or files to read. It may capture `sex` and `year`.
+    part: str = ""
+    sheet: str | None = None  # a regular expression too, for the sheets alone
+    separator: str | None = None
+    encoding: str | None = None
+    header: tuple[str, ...] = ()  # headings for a file that has none
+    name: str = "name"
+    other_spellings: str | None = None  # every column that matches holds one more spelling
+    sex: str | None = None
+    sexes: dict[str, Sex] = {}  # the file's word for each sex
+    count: str | None = None
+    count_by_sex: dict[Sex, str] = {}
+    count_by_year: bool = False  # every column headed by a year holds counts
+    suppressed: tuple[str, ...] = ()
+    percent: str | None = None  # of the name's bearers, those of the row's sex
+    year: str | None = None
+    no_year: tuple[str, ...] = ()
+    country: str | None = None
+    only: dict[str, str] = {}  # rows to keep, by a column's value
+
+
+class Source(Entry):
+    id: str = Field(pattern=r"^[a-z][a-z0-9_]*$")
+    about: str
+    publisher: str
+    address: str | None = None
+    licence: str
+    terms: Literal["permissive", "share-alike", "unverified", "non-commercial"] = "permissive"
+    country: str | None = Field(default=None, pattern=r"^[A-Z]{2}$")
+    kind: Literal["births", "residents", "share", "label"]
+    suppression_floor: int = Field(default=1, ge=1)
+    compiled_from: tuple[str, ...] = ()
+    reader: Literal["table", "michael", "wgnd", "names_dataset", "team"] = "table"
+    layout: Layout = Layout()
+    files: tuple[Edition, ...] = ()
+
+    @property
+    def table(self) -> Table:
+        return raw_table(self.id, f"{self.about} From {self.publisher}. Licence: {self.licence}.")
