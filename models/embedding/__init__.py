@@ -1,0 +1,1 @@
+"""Turning names into vectors: two engines behind one interface, and a cache."""

@@ -1,0 +1,39 @@
+"""The map of names: UMAP over the features."""
+
+import warnings
+
+import numpy as np
+from sklearn.neighbors import NearestNeighbors
+
+from nameatlas.models.features.axes import Axes
+from nameatlas.warehouse.tables.features import EMBEDDING
+
+NEIGHBOURS = 15
+EMBEDDING_AXES = 64
+
+
+def map_space(features: np.ndarray) -> np.ndarray:
+    embeddings = features[:, EMBEDDING]
+    return np.hstack([features[:, : EMBEDDING.start], Axes.fit(embeddings, EMBEDDING_AXES).project(embeddings)])
+
+
+def map_positions(features: np.ndarray, seed: int) -> np.ndarray:
+    points = map_space(features)
+    if len(points) <= NEIGHBOURS:  # too few for a graph of neighbours
+        return Axes.fit(points, 2).project(points)
+    from umap import UMAP
+
+    # At this size exact neighbours take less time than compiling UMAP's approximate search.
+    distances, rows = NearestNeighbors(n_neighbors=NEIGHBOURS).fit(points).kneighbors(points)
+    umap = UMAP(
+        NEIGHBOURS,
+        min_dist=0.4,
+        init="pca",
+        precomputed_knn=(rows, distances),
+        compatibility_layout=True,  # the newer layout takes much longer to compile
+        random_state=seed,
+        n_jobs=1,
+    )
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*knn_search_index")  # only `transform` needs one
+        return umap.fit_transform(points)
