@@ -13,8 +13,7 @@ from nameatlas.warehouse.sources.obtain import obtain
 from nameatlas.warehouse.sources.readers.names_dataset import FAMILY_NAMES, GIVEN_NAMES, packaged_file, read_countries
 from nameatlas.warehouse.sources.reading import read_source
 from nameatlas.warehouse.sources.source import Source
-from nameatlas.warehouse.sources.status import provenance, source_rows
-from nameatlas.warehouse.store import Store
+from nameatlas.warehouse.sources.status import current_source_rows, provenance, source_rows
 from nameatlas.warehouse.tables.raw import FAMILY_NAME_COUNTRIES, GIVEN_NAME_COUNTRIES, SOURCES
 from nameatlas.warehouse.work import Work
 
@@ -39,8 +38,9 @@ def _raw_step(source: Source) -> Step:
 
     def compute(work: Work) -> pl.DataFrame:
         files = obtain(source, work.settings)
-        work.metadata |= provenance(files)
-        return read_source(source, files)
+        rows, learned = read_source(source, files)
+        work.metadata |= provenance(files) | learned
+        return rows
 
     return Step(source.table, compute, GROUP, watch=watch)
 
@@ -56,7 +56,6 @@ def _countries_step(table: Table, names_dataset: Source, file: str) -> Step:
 def _sources_step(raw_tables: list[Table]) -> Step:
     def watch(settings: Settings) -> Any:
         """An input's digest covers its rows, but not the hashes and licences that are listed here."""
-        store = Store(settings.home)
-        return source_rows(settings, {table.name: store.record(table.name) for table in raw_tables}).rows()
+        return current_source_rows(settings).rows()
 
     return Step(SOURCES, lambda work: source_rows(work.settings, work.inputs), GROUP, optional=raw_tables, watch=watch)

@@ -1,17 +1,36 @@
 """The sources that a build knows, and which of them the settings leave out."""
 
 import csv
+import re
 import tomllib
+from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from nameatlas.warehouse.errors import ExcludedInputError
-from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.sources.source import Edition, Source
+from pydantic import ValidationError
+
+from nameatlas.warehouse.errors import ExcludedInputError, NameAtlasError
+from nameatlas.warehouse.settings import SETTINGS_FILE, Settings
+from nameatlas.warehouse.sources.source import Edition, Source, TeamList
 
 
 def catalogue(settings: Settings) -> list[Source]:
-    return list(_built_in())
+    """The built-in sources, then the team's own lists."""
+    sources = [*_built_in(), *(_team_source(*each, settings.folder) for each in settings.sources.items())]
+    for source_id in (*settings.exclude, *settings.include):
+        find_source(sources, source_id)
+    return sources
+
+
+def find_source(sources: Sequence[Source], source_id: str) -> Source:
+    by_id = {source.id: source for source in sources}
+    if source_id not in by_id:
+        close = get_close_matches(source_id.lower(), by_id, n=1)
+        hint = f"did you mean {close[0]}?" if close else f"the sources are {', '.join(by_id)}"
+        raise NameAtlasError(f"there is no source {source_id!r}: {hint}")
+    return by_id[source_id]
 
 
 def exclusion(source: Source, settings: Settings) -> str | None:
@@ -28,6 +47,27 @@ def exclusion(source: Source, settings: Settings) -> str | None:
 def require_included(source: Source, settings: Settings) -> None:
     if reason := exclusion(source, settings):
         raise ExcludedInputError(reason)
+
+
+def _team_source(source_id: str, entry: Any, folder: Path) -> Source:
+    where = f"[sources.{source_id}] in {SETTINGS_FILE}"
+    if not re.fullmatch(r"[a-z][a-z0-9_]*", source_id) or source_id in {source.id for source in _built_in()}:
+        raise NameAtlasError(f"{where}: choose an id of a-z, 0-9 and _ that no built-in source has")
+    try:
+        team = TeamList.model_validate(entry)
+    except ValidationError as error:
+        faults = "; ".join(": ".join([*map(str, fault["loc"]), fault["msg"]]) for fault in error.errors())
+        raise NameAtlasError(f"{where}: {faults}. Its keys are: {', '.join(TeamList.model_fields)}") from error
+    return Source(
+        id=source_id,
+        about=f"The team's own list, {team.file.name}.",
+        publisher=team.publisher,
+        licence=team.licence,
+        country=team.country and team.country.upper(),
+        kind=team.kind or "label",
+        suppression_floor=team.suppression_floor,
+        team=team.model_copy(update={"file": folder / team.file.expanduser()}),
+    )
 
 
 @cache

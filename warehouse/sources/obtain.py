@@ -1,22 +1,67 @@
-"""Finding a source's files."""
+"""Finding a source's files: in the mirror where one is set, else in the cache, else at the publisher."""
 
-from nameatlas.warehouse.errors import ExcludedInputError, MissingInputError
+from pathlib import Path
+
+import duckdb
+
+from nameatlas.warehouse.connection import connect
+from nameatlas.warehouse.errors import MissingInputError, NameAtlasError
 from nameatlas.warehouse.files import file_sha256
 from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.sources.catalogue import exclusion
+from nameatlas.warehouse.sources.cache import Cache
+from nameatlas.warehouse.sources.catalogue import require_included
+from nameatlas.warehouse.sources.mirror import mirrored
+from nameatlas.warehouse.sources.pins import editions
 from nameatlas.warehouse.sources.readers.names_dataset import GIVEN_NAMES, packaged_file
 from nameatlas.warehouse.sources.reading import LocalFile
 from nameatlas.warehouse.sources.source import Edition, Source
+from nameatlas.warehouse.store import Store
 
 
 def obtain(source: Source, settings: Settings) -> list[LocalFile]:
-    if reason := exclusion(source, settings):
-        raise ExcludedInputError(reason)
+    require_included(source, settings)
+    try:
+        return _locate(source, settings)
+    except MissingInputError as error:
+        if _in_current_release(source, settings):
+            raise NameAtlasError(
+                f"source {source.id} is in the current release, but now {error}. "
+                f"Restore it, or leave it out with NAMEATLAS_EXCLUDE={source.id}"
+            ) from error
+        raise
+
+
+def _locate(source: Source, settings: Settings) -> list[LocalFile]:
+    if source.team:
+        return [_own_file(source, source.team.file)]
     if source.reader == "names_dataset":
-        path = packaged_file(GIVEN_NAMES)
-        return [LocalFile(path, file_sha256(path), Edition(file=path.name))]
-    if not settings.mirror or not (folder := settings.mirror / source.id).is_dir():
+        return [_own_file(source, packaged_file(GIVEN_NAMES))]
+    known, cache = editions(source, settings.home), Cache(source, settings.home)
+    if settings.mirror is None:
+        return [cache.get(edition) for edition in known]
+    if files := mirrored(source, known, settings.mirror):
+        return files
+    cached = [file for edition in known if (file := cache.find(edition))]
+    if len(cached) < len(known):
         raise MissingInputError("it is not in the mirror")
-    known = {each.file: each for each in source.files}
-    paths = [folder / name for name in known if (folder / name).is_file()] or sorted(folder.iterdir())
-    return [LocalFile(path, file_sha256(path), known.get(path.name, Edition(file=path.name))) for path in paths]
+    return cached
+
+
+def _own_file(source: Source, path: Path) -> LocalFile:
+    try:
+        return LocalFile(path, file_sha256(path), Edition(file=path.name))
+    except OSError as error:
+        raise NameAtlasError(f"source {source.id}: can't read {path}: {error.strerror}") from error
+
+
+def _in_current_release(source: Source, settings: Settings) -> bool:
+    if not settings.release.exists():
+        return False
+    try:
+        with connect(settings.release) as release:
+            query = "FROM sources WHERE source_id = ? AND status = 'loaded'"
+            return bool(release.sql(query, params=[source.id]).fetchall())
+    except (NameAtlasError, duckdb.Error):
+        # Someone holds the release open for writing. What the last build read is the next best witness.
+        record = Store(settings.home).record(source.table.name)
+        return record is not None and not record.absent

@@ -1,5 +1,6 @@
 """What a catalogue entry says."""
 
+from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -24,7 +25,7 @@ class Edition(Entry):
     size: int = 0
     rows: int = 0
     head_hash: str | None = None  # tells this edition cut short from another edition
-    validators: dict[str, str] = {}  # headers of a conditional request
+    conditions: dict[str, str] = {}  # headers of a conditional request
 
 
 class Layout(Entry):
@@ -47,12 +48,27 @@ class Layout(Entry):
     percent: str | None = None  # of the name's bearers, those of the row's sex
     year: str | None = None
     no_year: tuple[str, ...] = ()
-    country: str | None = None
     only: dict[str, str] = {}  # rows to keep, by a column's value
 
 
+class TeamList(Entry):
+    """A `[sources.<id>]` table of `nameatlas.toml`."""
+
+    file: Path
+    sheet: str | None = None
+    separator: str | None = Field(default=None, min_length=1, max_length=1)
+    encoding: str | None = None
+    columns: dict[Literal["name", "sex", "count", "country", "year"], str] = {}
+    sexes: dict[str, Sex] = {}
+    country: str | None = Field(default=None, pattern=r"^[A-Za-z]{2}$")
+    kind: Literal["births", "residents", "label"] | None = None  # left out, it follows from the file's columns
+    suppression_floor: int = Field(default=1, ge=1)
+    publisher: str = "nameatlas.toml"
+    licence: str = "The team's own"
+
+
 class Source(Entry):
-    id: str = Field(pattern=r"^[a-z][a-z0-9_]*$")
+    id: str
     about: str
     publisher: str
     address: str | None = None
@@ -62,9 +78,10 @@ class Source(Entry):
     kind: Literal["births", "residents", "share", "label"]
     suppression_floor: int = Field(default=1, ge=1)
     compiled_from: tuple[str, ...] = ()
-    reader: Literal["table", "michael", "wgnd", "names_dataset", "team"] = "table"
+    reader: Literal["table", "michael", "wgnd", "names_dataset"] = "table"
     layout: Layout = Layout()
     files: tuple[Edition, ...] = ()
+    team: TeamList | None = None
 
     @property
     def table(self) -> Table:

@@ -10,7 +10,7 @@ from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.catalogue import catalogue, exclusion
 from nameatlas.warehouse.sources.reading import LocalFile
 from nameatlas.warehouse.sources.source import Source
-from nameatlas.warehouse.store import Record
+from nameatlas.warehouse.store import Record, Store
 from nameatlas.warehouse.tables.raw import SOURCES
 
 
@@ -35,6 +35,12 @@ def source_rows(settings: Settings, records: Mapping[str, Record | None]) -> pl.
     return pl.DataFrame(rows, schema=SOURCES.schema)
 
 
+def current_source_rows(settings: Settings) -> pl.DataFrame:
+    """The sources as the last build found them."""
+    store = Store(settings.home)
+    return source_rows(settings, {each.table.name: store.record(each.table.name) for each in catalogue(settings)})
+
+
 def _described(source: Source) -> dict[str, Any]:
     return {
         "source_id": source.id,
@@ -51,6 +57,7 @@ def _described(source: Source) -> dict[str, Any]:
 def _state(source: Source, settings: Settings, record: Record | None) -> dict[str, Any]:
     if record and not record.absent:
         kept = {key: record.metadata.get(key) for key in ("sha256", "matches_pin", "note")}
+        kept["kind"] = record.metadata.get("kind", source.kind)
         return kept | {"status": "loaded", "row_count": record.metadata["dagster/row_count"]}
     if reason := exclusion(source, settings):
         return {"status": "excluded", "note": reason}

@@ -9,9 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from nameatlas.warehouse.sources.source import Layout
-from nameatlas.warehouse.user_tables import sheet_cells, text_cells
-
-WORKBOOKS = (".xls", ".xlsx", ".ods")
+from nameatlas.warehouse.user_tables import WORKBOOKS, Workbook, text_cells
 
 
 def parts(path: Path, layout: Layout) -> Iterator[tuple[str, pl.DataFrame]]:
@@ -28,24 +26,31 @@ def parts(path: Path, layout: Layout) -> Iterator[tuple[str, pl.DataFrame]]:
 
 
 def _sheets(path: Path, layout: Layout) -> Iterator[tuple[str, pl.DataFrame]]:
-    import fastexcel
-
-    workbook = fastexcel.read_excel(path.read_bytes())
-    sheets = workbook.sheet_names if layout.part else workbook.sheet_names[:1]
-    for sheet in sheets:
+    workbook = Workbook(path.read_bytes())
+    for sheet in workbook.sheets if layout.part else workbook.sheets[:1]:
         if re.search(layout.part, label := f"{path.name}/{sheet}") and re.search(layout.sheet or "", sheet):
-            yield label, sheet_cells(workbook, sheet)
+            yield label, workbook.cells(sheet)
 
 
 def _cells(name: str, data: bytes, layout: Layout) -> pl.DataFrame:
     text = data.decode(layout.encoding or "utf-8-sig")
     if not text.strip():
         raise ValueError(f"{name} is empty")
-    if name.endswith(".jsonl"):
-        return _record_cells([json.loads(line) for line in text.splitlines() if line])
-    if name.endswith(".json"):
-        return _record_cells(json.loads(text)["data"])
-    return text_cells(text.encode(), layout.separator or ",")
+    if name.endswith((".json", ".jsonl")):
+        return _record_cells(_records(name, text))
+    return text_cells(text, layout.separator or ",")
+
+
+def _records(name: str, text: str) -> list[dict[str, object]]:
+    """JSON lines, or a document with its records under `data`."""
+    try:
+        if name.endswith(".jsonl"):
+            return [dict(json.loads(line)) for line in text.split("\n") if line.strip()]
+        return [dict(record) for record in json.loads(text)["data"]]
+    except json.JSONDecodeError as error:
+        raise ValueError(f"its JSON is damaged or cut short ({error})") from error
+    except (KeyError, TypeError) as error:
+        raise ValueError("its JSON is not a list of records, in lines or under the key 'data'") from error
 
 
 def _record_cells(records: list[dict[str, object]]) -> pl.DataFrame:

@@ -9,7 +9,7 @@ import polars as pl
 from nameatlas.warehouse.sources.readers.parts import parts
 from nameatlas.warehouse.sources.readers.values import numbers, sexes
 from nameatlas.warehouse.sources.source import Layout, Source
-from nameatlas.warehouse.user_tables import below_header, columns_like, find_column
+from nameatlas.warehouse.user_tables import below_header, columns_like, find_column, without_empty_rows
 
 _LETTERS = {"M": "M", "F": "F"}
 
@@ -40,10 +40,12 @@ def _part_rows(label: str, cells: pl.DataFrame, layout: Layout) -> Iterator[pl.D
 def _body(cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     """The rows of the list under their headings, without titles, footnotes and the rows that `only` leaves out."""
     if layout.header:
+        if cells.width < len(layout.header):
+            raise ValueError(f"it should have the columns {', '.join(layout.header)}, but has only {cells.width}")
         table = cells.rename(dict(zip(cells.columns, layout.header, strict=False)))
     else:
         table = below_header(cells, list(filter(None, [layout.name, layout.sex, layout.count, layout.year])))
-    table = table.filter(pl.any_horizontal(pl.all().str.strip_chars() != ""))
+    table = without_empty_rows(table)
     if counts := [count for count, _ in _count_columns(table, layout) if count]:
         has_figure = table.select(pl.any_horizontal(pl.col(counts).is_not_null())).to_series()
         table = table.filter(has_figure.cum_sum(reverse=True) > 0)
@@ -55,7 +57,7 @@ def _count_columns(table: pl.DataFrame, layout: Layout) -> list[tuple[str | None
     if layout.count_by_sex:
         return [(find_column(table, column), {"sex": sex}) for sex, column in layout.count_by_sex.items()]
     if layout.count_by_year:
-        years = columns_like(table, "????")
+        years = [column for column in table.columns if re.fullmatch(r"\d{4}", column)]
         return [(year, {"year": year}) for year in years or [find_column(table, "a year")]]
     return [(layout.count and find_column(table, layout.count), {})]
 

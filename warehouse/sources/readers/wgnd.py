@@ -2,6 +2,8 @@
 
 import gzip
 import tomllib
+import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -33,7 +35,9 @@ def read_wgnd(path: Path, source: Source) -> pl.DataFrame:
 
 def detail(path: Path) -> tuple[bool, bool, int]:
     """Orders the files of a folder by how much their layout tells: the list behind each row, then the country."""
-    with _open(path) as file:
+    header = b""
+    # A damaged file is reported when it is read.
+    with suppress(OSError, EOFError, zlib.error), _open(path) as file:
         header = file.readline()
     return b"src" in header, b"code" in header, path.stat().st_size
 
@@ -45,10 +49,8 @@ def _open(path: Path) -> IO[bytes] | gzip.GzipFile:
 def _cells(path: Path) -> pl.DataFrame:
     with _open(path) as file:
         data = file.read()
-    if b"\t" in data[: data.find(b"\n")]:
-        table = _dataverse_tabs(data)
-    else:
-        table = pl.read_csv(data, infer_schema=False)
+    has_tabs = b"\t" in data[: data.find(b"\n")]
+    table = _dataverse_tabs(data) if has_tabs else pl.read_csv(data, infer_schema=False)
     _check_header(table.columns)
     return table.with_columns(pl.all().replace("", None))
 
