@@ -1,0 +1,89 @@
+"""Evidence, targets and the training set."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from nameatlas.assets.step import Step, step
+from nameatlas.warehouse import evidence_checks as checks
+from nameatlas.warehouse.engine import read_sql, step_engine, write_table
+from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.evidence import DROPPED_BY_REASON, USABLE_EVIDENCE, judge_rows, names_with_folds
+from nameatlas.warehouse.settings import Settings
+from nameatlas.warehouse.sources.catalogue import Source, catalogue
+from nameatlas.warehouse.tables.evidence import (
+    DROPPED_ROWS,
+    EVIDENCE,
+    NAME_TOTALS,
+    NAMES,
+    SPLITS,
+    TARGETS,
+    TRAINING_SET,
+)
+from nameatlas.warehouse.tables.raw import SOURCES
+from nameatlas.warehouse.work import Work
+
+
+def _evidence(sources: Sequence[Source]) -> Step:
+    @step(
+        EVIDENCE,
+        "evidence",
+        inputs=[SOURCES],
+        optional=[source.table for source in sources],
+        checks=[checks.every_source_contributes, checks.lists_hold_both_sexes],
+        kinds=["duckdb"],
+    )
+    def evidence(work: Work) -> None:
+        loaded = [source for source in sources if work.has(source.table)]
+        if not loaded:
+            raise NameAtlasError("no source could be loaded: `nameatlas sources` says why for each")
+        with step_engine(work, SOURCES) as connection:
+            files = {source.id: work.path(source.table) for source in loaded}
+            judge_rows(connection, files, {source.id: source.compiled_from for source in loaded})
+            write_table(connection, USABLE_EVIDENCE, work)
+            connection.sql(DROPPED_BY_REASON).write_parquet(str(work.out / checks.DROPPED_FILE))
+
+    return evidence
+
+
+@step(DROPPED_ROWS, "evidence", inputs=[EVIDENCE])
+def dropped_rows(work: Work) -> pl.LazyFrame:
+    return pl.scan_parquet(work.folder(EVIDENCE) / checks.DROPPED_FILE, glob=False)
+
+
+@step(NAME_TOTALS, "evidence", inputs=[EVIDENCE, SOURCES], checks=[checks.sexes_are_not_swapped], kinds=["duckdb"])
+def name_totals(work: Work) -> None:
+    with step_engine(work, EVIDENCE, SOURCES) as connection:
+        connection.execute(read_sql("balanced_counts.sql"))
+        write_table(connection, read_sql("name_totals.sql"), work)
+
+
+@step(NAMES, "evidence", inputs=[NAME_TOTALS], kinds=["duckdb"])
+def names(work: Work) -> None:
+    with step_engine(work, NAME_TOTALS) as connection:
+        write_table(connection, names_with_folds(connection, "FROM name_totals"), work)
+
+
+@step(TARGETS, "evidence", inputs=[NAME_TOTALS, NAMES], kinds=["duckdb"])
+def targets(work: Work) -> None:
+    with step_engine(work, NAME_TOTALS, NAMES) as connection:
+        write_table(connection, read_sql("targets.sql"), work)
+
+
+@step(
+    TRAINING_SET,
+    "evidence",
+    inputs=[TARGETS, NAMES],
+    checks=[checks.sexes_are_balanced, checks.no_name_on_both_sides],
+    watch=lambda settings: settings.seed,
+    kinds=["duckdb"],
+)
+def training_set(work: Work) -> None:
+    splits = pl.DataFrame({"split": list(SPLITS), "fold": list(SPLITS.values())}).explode("fold")
+    with step_engine(work, TARGETS, NAMES) as connection:
+        connection.register("splits", splits)
+        write_table(connection, read_sql("training_set.sql", {"seed": work.settings.seed}), work)
+
+
+def evidence_steps(settings: Settings) -> list[Step]:
+    return [_evidence(catalogue(settings)), dropped_rows, name_totals, names, targets, training_set]

@@ -1,0 +1,22 @@
+-- A cell below the list's floor is hidden, not zero. It is expected to hold what the name's overall mix suggests,
+-- and never more than half of what could hide there. So 5 girls a year for 30 years hide half a boy, not 60.
+WITH summed AS (
+    SELECT name_key, source_id, kind, origin, country_code,
+        sum(male) AS men, sum(female) AS women,
+        sum(male * male_weight) AS even_men, sum(female * female_weight) AS even_women,
+        any_value((suppression_floor - 1) / 2) AS hideable,
+        least(coalesce(sum(female) FILTER (male = 0), 0) * (men + 0.25) / (women + 1),
+              count(*) FILTER (male = 0) * hideable) AS hidden_men,
+        least(coalesce(sum(male) FILTER (female = 0), 0) * (women + 0.25) / (men + 1),
+              count(*) FILTER (female = 0) * hideable) AS hidden_women
+    FROM balanced_counts JOIN (SELECT source_id, suppression_floor FROM sources) USING (source_id)
+    GROUP BY name_key, source_id, kind, origin, country_code
+)
+SELECT name_key, source_id, kind, origin, country_code,
+    round((even_men + hidden_men) / (even_men + hidden_men + even_women + hidden_women), 6) AS male_share,
+    men / (men + women) AS recorded_share, men + women AS people, NULL AS frequency
+FROM summed WHERE men + women > 0
+UNION ALL
+SELECT name_key, source_id, kind, origin, country_code, round(avg(male_share), 6), round(avg(male_share), 6),
+    sum(coalesce(male_count, 0) + coalesce(female_count, 0)), max(frequency)
+FROM evidence WHERE kind IN ('share', 'label') GROUP BY ALL
