@@ -7,7 +7,7 @@ import dagster as dg
 import polars as pl
 
 from nameatlas.warehouse.schema import Artifact, Column, Table
-from nameatlas.warehouse.store import Finding, Record, Store
+from nameatlas.warehouse.store import Finding, Record, Store, describe
 from nameatlas.warehouse.work import markdown_table
 
 
@@ -40,7 +40,7 @@ def _upstream_columns(column: Column, inputs: Sequence[Artifact]) -> list[dg.Tab
 
 def built_metadata(record: Record, store: Store, reused: bool) -> dict[str, Any]:
     if record.absent:
-        return {"left_out": record.absent}
+        return {"left_out": record.absent, "excluded": record.excluded}
     shown = {
         key.removesuffix("_md"): dg.MetadataValue.md(value) if key.endswith("_md") else value
         for key, value in record.metadata.items()
@@ -55,6 +55,6 @@ def check_result(name: str, findings: Sequence[Finding]) -> dg.AssetCheckResult:
         check_name=name,
         passed=not failed,
         severity=dg.AssetCheckSeverity.ERROR if blocks else dg.AssetCheckSeverity.WARN,
-        description="; ".join(f"expected {finding.expectation}: {finding.detail}" for finding in failed) or None,
+        description=describe([finding for finding in failed if finding.blocks] or failed) or None,
         metadata={"findings": dg.MetadataValue.md(markdown_table(pl.DataFrame(findings)))},
     )

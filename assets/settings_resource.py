@@ -5,18 +5,20 @@ from typing import Any
 
 import dagster as dg
 
-from nameatlas.warehouse.settings import Settings
+from nameatlas.warehouse.settings import SECRETS, Settings
 
 _LAUNCHPAD_TYPES: dict[Any, Any] = {bool: bool, int: int, float: float}
+# The graph, the executor and the schedule are made from these before any run starts.
+_FIXED_AT_LOAD = ("sources", "folder", "executor", "schedule")
 
 
-@dg.resource(
-    config_schema={
-        setting.name: dg.Field(_LAUNCHPAD_TYPES.get(setting.type, str), is_required=False)
-        for setting in fields(Settings)
-        if setting.name != "sources"
-    },
-    description="Overrides the environment and `nameatlas.toml`. Lists are comma-separated.",
-)
-def settings_resource(context: dg.InitResourceContext) -> Settings:
-    return Settings.load(**context.resource_config or {})
+def settings_resource(settings: Settings) -> dg.ResourceDefinition:
+    return dg.ResourceDefinition(
+        lambda context: settings.overridden(**context.resource_config),
+        config_schema={
+            setting.name: dg.Field(_LAUNCHPAD_TYPES.get(setting.type, str), is_required=False)
+            for setting in fields(Settings)
+            if setting.name not in (*SECRETS, *_FIXED_AT_LOAD)
+        },
+        description="Overrides the environment and `nameatlas.toml`. Lists are comma-separated.",
+    )

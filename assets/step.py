@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,14 @@ from nameatlas.warehouse import expectations
 from nameatlas.warehouse.code_version import code_version
 from nameatlas.warehouse.errors import ExcludedInputError, MissingInputError, NameAtlasError
 from nameatlas.warehouse.files import fingerprint
+from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.schema import Artifact, Table
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.store import Finding, Record, Store, hash_files
 from nameatlas.warehouse.work import Work, markdown_table
 
 Compute = Callable[[Work], pl.DataFrame | pl.LazyFrame | None]
+Log = Callable[[str], None]
 Check = Callable[[Work], Sequence[Finding]]
 
 
@@ -31,6 +34,8 @@ class Step:
     to be left out, together with the steps that name it in `inputs` rather than in `optional`.
     `watch` returns whatever else the output depends on: settings, or the hashes of outside files.
     A check's name and docstring are shown in Dagster.
+    `after` only orders the step in the graph. With `keeps_released`, an input that goes missing is replaced by the
+    step's output in the current release.
     """
 
     output: Artifact
@@ -41,6 +46,8 @@ class Step:
     checks: Sequence[Check] = ()
     watch: Callable[[Settings], Any] = lambda settings: None
     kinds: Sequence[str] = ()
+    after: Sequence[Artifact] = ()
+    keeps_released: bool = False
 
     @property
     def upstream(self) -> list[Artifact]:
@@ -54,35 +61,46 @@ class Step:
     def code_version(self) -> str:
         return code_version(*(Path(inspect.getfile(code)) for code in (self.compute, *self.all_checks)))
 
-    def run(self, settings: Settings, log: Callable[[str], None] = print) -> tuple[Record, bool]:
+    def run(self, settings: Settings, log: Log = print, warn: Log = print) -> tuple[Record, bool]:
         """The step's record, and whether it was reused."""
         store, name = Store(settings.home), self.output.name
         try:
-            inputs = self._checked_inputs(store)
-            digests = {upstream: record.digest for upstream, record in inputs.items()}
-            version = fingerprint([self.output, self.code_version, digests, self.watch(settings)])
-            if (record := store.record(name, version)) and store.is_intact(record):
-                store.make_current(record)
-                return record, True
-            with store.draft(name, version) as folder:
-                work = Work(settings, self.output, folder, inputs, log)
-                self._write(work)
-                findings = {check.__name__: list(check(work)) for check in self.all_checks}
-                record = Record(name, version, folder.name, hash_files(folder), digests, findings, work.metadata)
+            return self._reuse_or_build(settings, store, log)
+        except ExcludedInputError as error:
+            return store.commit(Record(name, "absent", absent=str(error), excluded=True)), False
         except MissingInputError as error:
-            excluded = isinstance(error, ExcludedInputError)
-            if settings.strict and not excluded:
+            if settings.strict:
                 raise NameAtlasError(f"{name} is missing, and the build is strict: {error}") from error
-            record = Record(name, "absent", absent=str(error), excluded=excluded)
-        store.commit(record)
-        return record, False
+            if self.keeps_released and (released := self._released(settings, store)):
+                warn(f"{name} stays as it is in the current release: {error}")
+                store.make_current(released)
+                return released, True
+            return store.commit(Record(name, "absent", absent=str(error))), False
+
+    def _reuse_or_build(self, settings: Settings, store: Store, log: Log) -> tuple[Record, bool]:
+        name, inputs, watched = self.output.name, self._checked_inputs(store), self.watch(settings)
+        digests = {upstream: record.digest for upstream, record in inputs.items()}
+        version = fingerprint([self.output, self.code_version, digests, watched])
+        if record := store.reusable(name, version):
+            store.make_current(record)
+            return record, True
+        with store.draft(name, version) as folder:
+            work = Work(settings, self.output, folder, inputs, log, watched=watched)
+            self._write(work)
+            findings = {check.__name__: list(check(work)) for check in self.all_checks}
+            record = Record(name, version, folder.name, hash_files(folder), digests, findings, work.metadata)
+        return store.commit(record), False
+
+    def _released(self, settings: Settings, store: Store) -> Record | None:
+        current = Archive(settings.home).current()
+        listed = current and current.records.get(self.output.name)
+        return store.reusable(listed.name, listed.version) if listed else None
 
     def _checked_inputs(self, store: Store) -> dict[str, Record]:
         """Dagster's blocking checks guard only their own run, so a step launched alone looks for itself."""
         records = {each.name: record for each in self.upstream if (record := store.record(each.name))}
-        for name, record in records.items():
-            if failures := record.failures:
-                raise NameAtlasError(f"{name} failed a check: expected {failures[0].expectation}: {failures[0].detail}")
+        for record in records.values():
+            record.require_passed()
         for required in self.inputs:
             if required.name not in records:
                 raise NameAtlasError(f"{self.output.name} needs {required.name}, which has not been built yet")
@@ -107,7 +125,7 @@ class Step:
             name=name,
             description=self.output.description,
             group_name=self.group,
-            deps=[upstream.name for upstream in self.upstream],
+            deps=[upstream.name for upstream in (*self.upstream, *self.after)],
             metadata=declared,
             kinds=set(self.kinds or ["parquet"]),
             code_version=self.code_version,
@@ -119,10 +137,8 @@ class Step:
         )
         def materialize(context: dg.AssetExecutionContext) -> Iterator[Any]:
             settings = context.resources.nameatlas
-            try:
-                record, reused = self.run(settings, context.log.info)
-            except NameAtlasError as error:
-                raise dg.Failure(str(error), allow_retries=False) from error
+            with explained_failures():
+                record, reused = self.run(settings, context.log.info, context.log.warning)
             if record.absent and not record.excluded:
                 context.log.warning(f"{name} is left out: {record.absent}")
             yield dg.MaterializeResult(
@@ -134,6 +150,15 @@ class Step:
                 yield check_result(check.__name__, record.findings.get(check.__name__, left_out))
 
         return materialize
+
+
+@contextmanager
+def explained_failures() -> Iterator[None]:
+    """An error written for the user heads the failed step in Dagster, and is all that the command line shows."""
+    try:
+        yield
+    except NameAtlasError as error:
+        raise dg.Failure(str(error), allow_retries=False) from error
 
 
 def step(output: Artifact, group: str, **options: Any) -> Callable[[Compute], Step]:

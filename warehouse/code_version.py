@@ -17,6 +17,10 @@ def _folder(package: str) -> Path:
     return Path(import_module(f"nameatlas.{package}").__path__[0])
 
 
+def _is_plumbing(path: Path) -> bool:
+    return path.name in _PLUMBING and path.parent == _folder("warehouse")
+
+
 @cache
 def _used_by(file: Path) -> frozenset[Path]:
     """Read from the text, because importing a step's lazy imports would load TensorFlow."""
@@ -30,7 +34,7 @@ def _used_by(file: Path) -> frozenset[Path]:
         candidates |= {path.with_suffix(".py"), *(path / f"{name}.py" for name in re.findall(r"\w+", names))}
     for name in _DATA_FILE.findall(text):
         candidates |= {file.parent / name, _folder("warehouse") / "sql" / name}
-    return frozenset(path for path in candidates if path.is_file() and path.name not in _PLUMBING)
+    return frozenset(path for path in candidates if path.is_file() and not _is_plumbing(path))
 
 
 @cache

@@ -1,8 +1,9 @@
 """Settings: flags win over the environment, which wins over `nameatlas.toml`."""
 
+import json
 import os
 import tomllib
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,14 @@ from platformdirs import user_data_path
 from nameatlas.warehouse.errors import NameAtlasError
 
 SETTINGS_FILE = "nameatlas.toml"
-_CHOICES = {"licences": ("all", "permissive"), "embedding_engine": ("onnx", "ollama")}
+PARTS = ("predictions", "features", "studies")
+# These may hold a password or a token, so they stay out of manifests, run configuration and task messages.
+SECRETS = ("ollama_url", "webhook_url", "broker_url", "instance_url")
+_CHOICES = {
+    "licences": ("all", "permissive"),
+    "embedding_engine": ("onnx", "ollama"),
+    "executor": ("in_process", "celery"),
+}
 _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
@@ -31,7 +39,17 @@ class Settings:
     feature_names: int = 20_000
     embedding_engine: str = "onnx"
     embedding_model: str | None = None
-    ollama_url: str = "http://127.0.0.1:11434"
+    ollama_url: str = field(default="http://127.0.0.1:11434", repr=False)
+    parts: tuple[str, ...] = ()
+    keep_releases: int = 5
+    max_moved_answers: float = 0.05
+    max_lost_coverage: float = 0.2
+    accept_drift: bool = False
+    schedule: str = "0 3 * * 1"
+    webhook_url: str | None = field(default=None, repr=False)
+    executor: str = "in_process"
+    broker_url: str = field(default="redis://127.0.0.1:6379/0", repr=False)
+    instance_url: str | None = field(default=None, repr=False)
     # A team's own lists: the `[sources.<id>]` tables, whose paths are relative to `folder`.
     sources: dict[str, dict[str, Any]] = field(default_factory=dict)
     folder: Path = field(default_factory=Path.cwd)
@@ -39,6 +57,16 @@ class Settings:
     @property
     def release(self) -> Path:
         return self.home / "nameatlas.duckdb"
+
+    def overridden(self, **changes: Any) -> "Settings":
+        """With values as a person or a JSON document gives them."""
+        known = {setting.name: setting.type for setting in fields(self)}
+        return replace(self, **{name: _parse(name, known[name], value, self.folder) for name, value in changes.items()})
+
+    def without_secrets(self) -> dict[str, Any]:
+        """As JSON values, which `overridden` takes back."""
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.name not in SECRETS}
+        return json.loads(json.dumps({name: value for name, value in values.items() if value is not None}, default=str))
 
     @classmethod
     def load(cls, **flags: Any) -> "Settings":
@@ -73,7 +101,7 @@ def _parse(name: str, kind: Any, value: Any, folder: Path) -> Any:
             return tuple(filter(None, map(str.strip, value.split(",") if isinstance(value, str) else value)))
         if kind is bool:
             return _TRUTH[str(value).lower()]
-        if kind in (int, float) and kind(value) < 0:
+        if kind in (int, float) and not kind(str(value)) >= 0:
             raise ValueError(value)
         return (str if kind == str | None else kind)(value)
     except (KeyError, TypeError, ValueError) as error:

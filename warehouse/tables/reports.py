@@ -15,6 +15,7 @@ MODEL_METRICS = Table(
         Column("value", pl.Float64, "The figure."),
     ),
     key=("model", "dataset", "split", "metric"),
+    min_rows=0,  # a release of the features alone may hold no model
 )
 
 QUALITY_RESULTS = Table(
@@ -26,5 +27,16 @@ QUALITY_RESULTS = Table(
         Column("severity", pl.String, "An error blocks the release; a warning doesn't.", values=("error", "warning")),
         Column("success", pl.Boolean, "Whether it held."),
         Column("detail", pl.String, "What was found, with a few offending rows.", nullable=True),
+    ),
+)
+
+RELEASE_MANIFEST = Table(
+    "release_manifest",
+    "One row that says which release this file is, and what it was made from.",
+    (
+        Column("release_id", pl.Int64, "The release's number in the home folder that built it."),
+        Column("format", pl.Int64, "The version of the manifest's layout."),
+        Column("created_at", pl.String, "When it was made, in ISO 8601."),
+        Column("manifest", pl.String, "JSON: input hashes, code versions, settings, checks and metrics."),
     ),
 )

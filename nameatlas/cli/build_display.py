@@ -1,0 +1,80 @@
+"""A build's progress and its closing summary, on standard error."""
+
+import time
+from collections.abc import Sequence
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from nameatlas.assets.release import RELEASE
+from nameatlas.cli.release_display import plain_console, show_next_steps, show_release
+from nameatlas.pipelines.build import GraphFactory, build
+from nameatlas.pipelines.events import FINISHED, Event
+from nameatlas.pipelines.graph import graph
+from nameatlas.warehouse.releases.archive import Archive
+from nameatlas.warehouse.settings import Settings
+
+
+def build_and_report(settings: Settings, parts: Sequence[str], verbose: bool, make_graph: GraphFactory = graph) -> None:
+    started, console = time.monotonic(), plain_console(stderr=True)
+    columns = [BarColumn(20), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)]
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        outcome = build(settings, parts, _Display(progress, verbose).show, make_graph)
+    counts = ", ".join(f"{len(outcome.of_kind(kind))} {kind}" for kind in FINISHED if outcome.of_kind(kind))
+    console.print(f"\nSteps: {counts or 'none finished'}, in {time.monotonic() - started:.0f} s.")
+    for warning in dict.fromkeys(event.text for event in outcome.of_kind("warning") if not _is_about_absence(event)):
+        console.print(f"Note: {warning}", style="yellow")
+    current = Archive(settings.home).current()
+    if outcome.failed_parts:
+        console.print(f"Release {current.id} is current." if current else "Nothing has been published.")
+        outcome.raise_on_failure()
+    if current:
+        show_release(console, settings, current)
+        show_next_steps(console, current)
+
+
+def _is_about_absence(event: Event) -> bool:
+    """The summary lists these together."""
+    return event.text.startswith(f"{event.step} is left out")
+
+
+class _Display:
+    def __init__(self, progress: Progress, verbose: bool) -> None:
+        self.progress, self.verbose = progress, verbose
+        self.task = progress.add_task("", total=None)
+        self.started: dict[str, float] = {}
+        self.part = ""
+
+    def show(self, event: Event) -> None:
+        if event.kind == "planned":
+            self.part = event.step
+            self.progress.reset(self.task, total=event.count)
+        elif event.kind == "started":
+            self.started[event.step] = event.time
+            self.progress.update(self.task, description=event.step)
+        elif event.kind == "message":
+            self.progress.update(self.task, description=f"{event.step}: {event.text}")
+        elif event.kind in FINISHED:
+            self.progress.advance(self.task)
+        if line := self._line(event):
+            self.progress.console.print(line)
+
+    def _line(self, event: Event) -> str | None:
+        seconds = event.time - self.started.get(event.step, event.time)
+        match event.kind:
+            case "waiting":
+                return event.text
+            case "planned":
+                return f"Building the {event.step}"
+            case "built" if event.step == RELEASE:
+                return f"  Published the {self.part} as release {event.count} in {seconds:.1f} s: ready to query"
+            case "built":
+                return f"  {event.step:<34}{seconds:6.1f} s" + (
+                    "" if event.count is None else f"{event.count:>13,} rows"
+                )
+            case "failed":
+                return f"  {event.step:<34}  failed"
+            case "message" if self.verbose or not self.progress.console.is_terminal:
+                return f"  {event.step}: {event.text}"
+            case "reused" | "missing" | "excluded" | "doubt" if self.verbose:
+                return f"  {event.step:<34}  {event.kind} {event.text}"
+        return None

@@ -1,0 +1,37 @@
+"""`nameatlas build`."""
+
+import argparse
+from typing import Any
+
+PARTS = ("predictions", "features", "studies")
+
+
+def register(commands: Any) -> None:
+    parser = commands.add_parser(
+        "build",
+        help="build the tables, check them and publish a release",
+        description="Builds what has changed, checks it and publishes it. Each part is published as soon as it passes.",
+    )
+    parser.add_argument("parts", nargs="*", type=_part, metavar="PART", help=f"{', '.join(PARTS)} (default: all three)")
+    for flag, meaning in {
+        "--full": "embed every name, and cross-validate the studies",
+        "--strict": "fail if any input is missing",
+        "--accept-drift": "publish even if the answers or the coverage moved beyond the limits",
+    }.items():
+        parser.add_argument(flag, action="store_const", const=True, help=meaning)
+    parser.add_argument("--verbose", action="store_true", help="list every step and all that it logs")
+    parser.set_defaults(run=run)
+
+
+def _part(text: str) -> str:
+    if text not in PARTS:
+        raise argparse.ArgumentTypeError(f"{text!r} is not one of {', '.join(PARTS)}")
+    return text
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from nameatlas.cli.build_display import build_and_report
+    from nameatlas.warehouse.settings import Settings
+
+    settings = Settings.load(full=arguments.full, strict=arguments.strict, accept_drift=arguments.accept_drift)
+    build_and_report(settings, arguments.parts, arguments.verbose)

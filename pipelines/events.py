@@ -1,0 +1,102 @@
+"""What happens in a run, in a few plain events. They are read from Dagster's log, whichever process wrote them."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import dagster as dg
+
+POLL_SECONDS = 0.4
+FINISHED = ("built", "reused", "missing", "excluded")
+UNFINISHED = [
+    dg.DagsterRunStatus.QUEUED,
+    dg.DagsterRunStatus.NOT_STARTED,
+    dg.DagsterRunStatus.STARTING,
+    dg.DagsterRunStatus.STARTED,
+]
+
+
+@dataclass(frozen=True)
+class Event:
+    # waiting, planned, started, message, built, reused, missing, excluded, doubt (a check that warns), warning, failed
+    kind: str
+    step: str = ""
+    text: str = ""
+    count: int | None = None  # a table's rows, a part's steps, or the release's id
+    time: float = 0
+
+
+@contextmanager
+def following(instance: dg.DagsterInstance, tags: dict[str, str], listen: Callable[[Event], None]) -> Iterator[None]:
+    """Reports the events of the run with these tags while the block runs, and all of them before it ends."""
+    done = threading.Event()
+
+    def follow() -> None:
+        cursor, run, last_round = None, None, False
+        while not last_round:
+            last_round = done.wait(POLL_SECONDS)
+            if run := run or next(iter(instance.get_runs(dg.RunsFilter(tags=tags))), None):
+                page = instance.get_records_for_run(run.run_id, cursor)
+                cursor = page.cursor
+                for event in plain_events([record.event_log_entry for record in page.records]):
+                    listen(event)
+
+    with ThreadPoolExecutor(1) as pool:
+        follower = pool.submit(follow)
+        try:
+            yield
+        finally:
+            done.set()
+        follower.result()
+
+
+def plain_events(entries: Sequence[dg.EventLogEntry]) -> list[Event]:
+    return [
+        replace(event, step=entry.step_key or "", time=entry.timestamp) for entry in entries if (event := _plain(entry))
+    ]
+
+
+def _plain(entry: dg.EventLogEntry) -> Event | None:
+    if not (event := entry.dagster_event):
+        if entry.level < logging.INFO:
+            return None
+        return Event("warning" if entry.level >= logging.WARNING else "message", text=entry.user_message)
+    data: Any = event.event_specific_data
+    match event.event_type:
+        case dg.DagsterEventType.STEP_START:
+            return Event("started")
+        case dg.DagsterEventType.ASSET_MATERIALIZATION:
+            return _materialized({key: each.value for key, each in data.materialization.metadata.items()})
+        case dg.DagsterEventType.ASSET_CHECK_EVALUATION if not data.passed and data.description:
+            return Event("failed" if data.severity == dg.AssetCheckSeverity.ERROR else "doubt", text=data.description)
+        case dg.DagsterEventType.STEP_FAILURE:
+            return _failed(data)
+        case dg.DagsterEventType.RUN_FAILURE if data and data.error:
+            return Event("failed", text=_root_cause(data.error))
+    return None
+
+
+def _materialized(metadata: dict[str, Any]) -> Event:
+    if reason := metadata.get("left_out"):
+        return Event("excluded" if metadata["excluded"] else "missing", text=reason)
+    count = metadata.get("dagster/row_count", metadata.get("release"))
+    return Event("reused" if metadata.get("reused") else "built", count=count)
+
+
+def _failed(failure: Any) -> Event | None:
+    if failure.user_failure_data:
+        return Event("failed", text=failure.user_failure_data.description)
+    if failure.error and failure.error.cls_name == "DagsterAssetCheckFailedError":
+        return None  # the check's own event says more
+    return Event("failed", text=_root_cause(failure.error) if failure.error else "it stopped without saying why")
+
+
+def _root_cause(error: Any) -> str:
+    """Dagster wraps the error of a step in one of its own."""
+    while error.cause and (error.cls_name or "").startswith("Dagster"):
+        error = error.cause
+    return error.message.strip()

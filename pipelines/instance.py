@@ -1,0 +1,37 @@
+"""The Dagster instance that keeps the history of runs, in the home folder."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import dagster as dg
+
+from nameatlas.warehouse.files import write_json
+from nameatlas.warehouse.settings import Settings
+
+_INSTANCE_URL = "NAMEATLAS_INSTANCE_URL"
+
+
+def instance_folder(settings: Settings) -> Path:
+    """A `DAGSTER_HOME`, whose `dagster.yaml` is written from the settings each time."""
+    folder = settings.home / "dagster"
+    write_json(folder / "dagster.yaml", _config(settings))  # JSON is YAML
+    return folder
+
+
+def open_instance(settings: Settings) -> dg.DagsterInstance:
+    # Dagster takes the path of `dagster.yaml` for a glob, so it would miss the file under a folder with brackets.
+    return dg.DagsterInstance.local_temp(str(instance_folder(settings)), overrides=_config(settings))
+
+
+def _config(settings: Settings) -> dict[str, Any]:
+    config: dict[str, Any] = {
+        "telemetry": {"enabled": False},
+        "nux": {"enabled": False},
+        # Capturing a step's output would swallow the progress display. Its messages reach the event log anyway.
+        "compute_logs": {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"},
+    }
+    if settings.instance_url:
+        os.environ[_INSTANCE_URL] = settings.instance_url  # by name, so that its password stays off the disk
+        config["storage"] = {"postgres": {"postgres_url": {"env": _INSTANCE_URL}}}
+    return config

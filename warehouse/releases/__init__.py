@@ -1,0 +1,1 @@
+"""Choosing, writing, checking, switching and pruning releases."""

@@ -1,0 +1,71 @@
+"""What a release was made from. Every later version must be able to read what this one writes."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.store import Record
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class ReleasedPart:
+    """The predictions, features or studies as one build made them. Later releases carry it forward whole."""
+
+    tables: list[str]  # those it publishes
+    records: dict[str, Record]  # of its steps and of every step upstream of them
+    metrics: dict[str, list[dict[str, Any]]]  # by step
+    settings: dict[str, Any]
+    built_for: int | None = None  # the first release that held it
+
+    @property
+    def content(self) -> dict[str, Any]:
+        """What a reader of the release can see of it."""
+        return {name: [record.digest, record.findings] for name, record in self.records.items()}
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "ReleasedPart":
+        return cls(**stored | {"records": {name: Record.from_dict(each) for name, each in stored["records"].items()}})
+
+
+@dataclass(frozen=True)
+class Manifest:
+    id: int
+    created_at: str
+    build: str  # one build may publish several times; its last release replaces the others
+    previous: int | None  # the release that was current before this build
+    package_version: str
+    code_version: str  # of the code that writes the file, its macros and the report
+    parts: dict[str, ReleasedPart]
+    drift: dict[str, Any] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)  # relative path -> SHA-256
+    format: int = FORMAT
+
+    @property
+    def records(self) -> dict[str, Record]:
+        return merged_records(self.parts)
+
+    @property
+    def tables(self) -> dict[str, Record]:
+        return {name: part.records[name] for part in self.parts.values() for name in part.tables}
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "Manifest":
+        if stored["format"] > FORMAT:
+            raise NameAtlasError(f"release {stored['id']} was made by a newer nameatlas: upgrade to work with it")
+        return cls(**stored | {"parts": {name: ReleasedPart.from_dict(part) for name, part in stored["parts"].items()}})
+
+
+def merged_records(parts: dict[str, ReleasedPart]) -> dict[str, Record]:
+    """Parts may rest on different editions of one step. The earliest part speaks for it."""
+    return {name: record for part in reversed(parts.values()) for name, record in part.records.items()}
+
+
+def changed_sources(old: Manifest, new: Manifest) -> list[str]:
+    """The ids of the sources that were added, dropped or read with other rows."""
+
+    def digests(manifest: Manifest) -> set[tuple[str, str]]:
+        return {(name, record.digest) for name, record in manifest.records.items() if not record.absent}
+
+    return sorted({name.removeprefix("raw_") for name, _ in digests(old) ^ digests(new) if name.startswith("raw_")})
