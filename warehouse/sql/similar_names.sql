@@ -1,11 +1,11 @@
 -- The names nearest to one name, by the cosine of their features. A name without features has no neighbours.
 
 -- Macros find tables in their caller's catalog, where a user may have a `name_features` too. Views look in their own.
-CREATE VIEW _na_name_vectors AS
+CREATE OR REPLACE VIEW _na_name_vectors AS
     SELECT name AS _na_spelling, name_key AS _na_key, features AS _na_vector FROM name_features;
 
 -- These names are all ASCII, so the key needs none of the macros that come with the predictions.
-CREATE MACRO _na_nearest_names(_na_name, _na_count) AS TABLE
+CREATE OR REPLACE MACRO similar_names(_na_name, _na_count := 10) AS TABLE
     SELECT _na_other._na_spelling AS name,
            array_cosine_similarity(_na_other._na_vector, _na_asked._na_vector) AS similarity
     FROM _na_name_vectors AS _na_other
@@ -13,7 +13,3 @@ CREATE MACRO _na_nearest_names(_na_name, _na_count) AS TABLE
     WHERE _na_asked._na_key = lower(strip_accents(trim(_na_name)))
     ORDER BY 2 DESC, 1
     LIMIT _na_count;
-
-CREATE MACRO similar_names
-    (_na_name) AS TABLE FROM _na_nearest_names(_na_name, 10),
-    (_na_name, _na_count) AS TABLE FROM _na_nearest_names(_na_name, _na_count);
