@@ -49,9 +49,17 @@ class Cache:
     def get(self, listed: Edition) -> LocalFile:
         if found := self.find(listed):
             return found
-        if listed.pinned:
-            return self._fetch_pinned(listed)
-        return self.refresh(listed)
+        fetch = self._fetch_pinned if listed.pinned else self.refresh
+        # A server that gives no length can cut a download short without any error, so a bad file is asked for twice.
+        for _ in range(2):
+            try:
+                return fetch(listed)
+            except MissingInputError:
+                raise
+            except NameAtlasError as error:
+                fault = error
+        # A publisher may change an unpinned file in any way. That shouldn't stop a first build, as a broken pin does.
+        raise fault if listed.pinned else MissingInputError(f"its download can't be used: {fault}")
 
     def refresh(self, listed: Edition) -> LocalFile:
         """Asks for an unpinned file. The edition in use stays, unless the new one can be read and is whole."""
@@ -95,11 +103,9 @@ class Cache:
 
     def _fetch_pinned(self, pin: Edition) -> LocalFile:
         with self.incoming(pin.file) as draft:
-            # Twice, because a server that gives no length can cut a download short without any error.
-            for _ in range(2):
-                self._download(pin, draft)
-                if (found := file_sha256(draft)) == pin.sha256:
-                    return self.keep(draft, pin)
+            self._download(pin, draft)
+            if (found := file_sha256(draft)) == pin.sha256:
+                return self.keep(draft, pin)
         raise NameAtlasError(
             f"source {self.source.id}: {pin.url} doesn't match its pin (SHA-256 {found}, expected {pin.sha256}). "
             f"If it is a new edition, take it with `nameatlas sources update {self.source.id}`"

@@ -43,10 +43,8 @@ def check_whole_extract(path: Path, names: pl.Series) -> None:
     if _ends_mid_line(path):
         raise ValueError("it looks cut short: its last line has no line break")
     initials = names.drop_nulls().str.head(1).str.to_lowercase()
-    if len(initials) > _LARGEST_SAMPLE and (initials == "a").any() and initials[-1] < "z":
-        steps_back = (initials < initials.shift()).sum()
-        if steps_back == 0:
-            raise ValueError(f"it looks cut short: its names are in alphabetical order, and stop at {names[-1]!r}")
+    if len(initials) > _LARGEST_SAMPLE and initials.is_sorted() and "a" in initials and initials[-1] < "z":
+        raise ValueError(f"it looks cut short: its names are in alphabetical order, and stop at {names[-1]!r}")
 
 
 def _head_hash(path: Path, whole_size: int) -> str:

@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import httpx
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
-from nameatlas.warehouse.errors import MissingInputError
+from nameatlas.warehouse.errors import MissingInputError, NameAtlasError
 
 TIMEOUT = httpx.Timeout(20, connect=4)
 ATTEMPTS = 3
@@ -43,7 +44,7 @@ class Host:
             self.given_up_until = time.monotonic() + _GIVE_UP_SECONDS
 
 
-_hosts: defaultdict[bytes, Host] = defaultdict(Host)
+_hosts: defaultdict[str, Host] = defaultdict(Host)
 
 
 def is_url(origin: str) -> bool:
@@ -52,7 +53,7 @@ def is_url(origin: str) -> bool:
 
 def download(url: str, to: Path, label: str, conditions: Mapping[str, str] | None = None) -> dict[str, str] | None:
     """Returns the conditions for asking again, or None where the server says that those given still hold."""
-    host = _hosts[httpx.URL(url).netloc]
+    host = _hosts[urlsplit(url).netloc]
     if time.monotonic() < host.given_up_until:
         raise MissingInputError(f"can't download {url}: {host.cause}")
     retrying = Retrying(
@@ -63,6 +64,8 @@ def download(url: str, to: Path, label: str, conditions: Mapping[str, str] | Non
     )
     try:
         answer = retrying(_fetch, url, to, label, conditions or {}, host)
+    except httpx.InvalidURL as error:
+        raise NameAtlasError(f"{url} is not a valid URL: {error}") from error
     except httpx.HTTPError as error:
         host.note_failure(error)
         raise MissingInputError(f"can't download {url}: {host.cause}") from error

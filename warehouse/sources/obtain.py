@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-import duckdb
-
-from nameatlas.warehouse.connection import connect
 from nameatlas.warehouse.errors import MissingInputError, NameAtlasError
 from nameatlas.warehouse.files import file_sha256
+from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.cache import Cache
 from nameatlas.warehouse.sources.catalogue import require_included
@@ -15,7 +13,6 @@ from nameatlas.warehouse.sources.pins import editions
 from nameatlas.warehouse.sources.readers.names_dataset import GIVEN_NAMES, packaged_file
 from nameatlas.warehouse.sources.reading import LocalFile
 from nameatlas.warehouse.sources.source import Edition, Source
-from nameatlas.warehouse.store import Store
 
 
 def obtain(source: Source, settings: Settings) -> list[LocalFile]:
@@ -55,13 +52,6 @@ def _own_file(source: Source, path: Path) -> LocalFile:
 
 
 def _in_current_release(source: Source, settings: Settings) -> bool:
-    if not settings.release.exists():
-        return False
-    try:
-        with connect(settings.release) as release:
-            query = "FROM sources WHERE source_id = ? AND status = 'loaded'"
-            return bool(release.sql(query, params=[source.id]).fetchall())
-    except (NameAtlasError, duckdb.Error):
-        # Someone holds the release open for writing. What the last build read is the next best witness.
-        record = Store(settings.home).record(source.table.name)
-        return record is not None and not record.absent
+    release = Archive(settings.home).current()
+    record = release.records.get(source.table.name) if release else None
+    return record is not None and not record.absent

@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from nameatlas.warehouse.errors import NameAtlasError
-from nameatlas.warehouse.sources.completeness import ROW_FLOOR, check_whole, check_whole_extract
+from nameatlas.warehouse.sources.completeness import check_whole, check_whole_extract
 from nameatlas.warehouse.sources.readers.michael import read_michael
 from nameatlas.warehouse.sources.readers.names_dataset import read_shares
 from nameatlas.warehouse.sources.readers.table import read_table
@@ -41,6 +41,7 @@ def read_source(source: Source, files: Sequence[LocalFile]) -> tuple[pl.DataFram
     if source.team:
         with _naming(source, files[0]):
             read = read_team_list(source.team)
+            _require_names(read.rows)
         return _as_raw(read.rows, source), {"kind": read.kind, "note": read.note}
     return pl.concat([read_file(source, file) for file in files]), {}
 
@@ -50,14 +51,18 @@ def read_file(source: Source, file: LocalFile) -> pl.DataFrame:
         if file.path.stat().st_size == 0:
             raise ValueError("it is empty")
         rows = _READERS[source.reader](file.path, source)
-        if rows.is_empty():
-            raise ValueError("it has no rows")
+        _require_names(rows)
     if file.sha256 != file.known.sha256:
         with _naming(source, file, f"If it is whole, take it with `nameatlas sources update {source.id} --smaller`"):
             check_whole(file.path, rows.height, file.known)
             if source.reader == "wgnd" and not file.known.rows:
                 check_whole_extract(file.path, rows["name"])
     return _as_raw(rows, source)
+
+
+def _require_names(rows: pl.DataFrame) -> None:
+    if rows["name"].null_count() == rows.height:
+        raise ValueError("it has no rows with a name")
 
 
 def _as_raw(rows: pl.DataFrame, source: Source) -> pl.DataFrame:
@@ -83,6 +88,6 @@ def _naming(source: Source, file: LocalFile, advice: str | None = None) -> Itera
 
 def _shortfall(file: LocalFile) -> str:
     size = file.path.stat().st_size if file.path.exists() else 0
-    if 0 < size < ROW_FLOOR * file.known.size:
+    if 0 < size < file.known.size:
         return f"It may be cut short: it has {size:,} bytes, and the known edition has {file.known.size:,}"
     return ""

@@ -37,7 +37,8 @@ def _show(rows: list[tuple[Any, ...]]) -> None:
     from rich.table import Column, Table
 
     whole = [Column(heading, no_wrap=True) for heading in ("source", "status", "in")]
-    table = Table(*whole, Column("rows", justify="right", no_wrap=True), "licence", "note", box=None)
+    wrapped = [Column(heading, overflow="fold") for heading in ("licence", "note")]
+    table = Table(*whole, Column("rows", justify="right", no_wrap=True), *wrapped, box=None)
     for source_id, status, country, count, licence, note in rows:
         table.add_row(source_id, status, country, f"{count:,}" if count else "", licence, note)
     Console(markup=False, emoji=False).print(table)

@@ -9,7 +9,7 @@ from typing import IO
 
 import polars as pl
 
-from nameatlas.warehouse.sources.readers.values import numbers, sexes
+from nameatlas.warehouse.sources.readers.values import numbers, refuse_values, sexes
 from nameatlas.warehouse.sources.source import Source
 
 SUFFIXES = (".csv", ".tab", ".tsv", ".gz")
@@ -23,7 +23,10 @@ def read_wgnd(path: Path, source: Source) -> pl.DataFrame:
     if "code" in table.columns:
         rows["country"] = table["code"].replace(codes["countries"])
     if "wgt" in table.columns:
-        rows["share"] = numbers(table["wgt"], pl.Float64)
+        # Stored as 32-bit floats, so a whole share can print as 1.0000001.
+        shares = numbers(table["wgt"], pl.Float64, [""])
+        refuse_values(table["wgt"], shares > 1.0001, "shares from 0 to 1")
+        rows["share"] = shares.clip(upper_bound=1)
     if "src" in table.columns:
         rows["origin"] = table["src"].replace(codes["origins"])
     if "nobs" in table.columns:
@@ -76,6 +79,6 @@ def _check_header(columns: list[str]) -> None:
 def _one_vote_a_row(table: pl.DataFrame) -> pl.DataFrame:
     """`wgnd_source` has a column for each list that it was compiled from."""
     if lists := [column for column in table.columns if column.startswith("src_")]:
-        votes = table.unpivot(lists, index=["name", "code"], variable_name="src", value_name="gender")
+        votes = table.drop("gender").unpivot(lists, index=["name", "code"], variable_name="src", value_name="gender")
         return votes.drop_nulls("gender")
     return table
