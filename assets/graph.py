@@ -7,6 +7,7 @@ from functools import cached_property
 import dagster as dg
 
 from nameatlas.assets.step import Step
+from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.releases.publish import Installer, Report
 from nameatlas.warehouse.releases.selection import Part, Selection, select
@@ -31,6 +32,12 @@ class Graph:
     def steps(self) -> dict[str, Step]:
         return {step.output.name: step for steps in self.parts.values() for step in steps}
 
+    def chosen(self, parts: Sequence[str]) -> list[str]:
+        """These parts in the order of the graph, or all of them."""
+        if unknown := [part for part in parts if part not in self.parts]:
+            raise NameAtlasError(f"there is no part called {unknown[0]}. The parts are: {', '.join(self.parts)}")
+        return [part for part in self.parts if part in parts or not parts]
+
     def with_upstream(self, part: str) -> list[Step]:
         reached, frontier = set[str](), {step.output.name for step in self.parts[part]}
         while frontier:
@@ -51,6 +58,7 @@ class Graph:
         ]
 
     def selection(self, settings: Settings) -> Selection:
+        self.chosen(settings.parts)
         parts = {
             part: Part(
                 self.published(part),

@@ -9,7 +9,7 @@ from nameatlas.warehouse.settings import SECRETS, Settings
 
 _LAUNCHPAD_TYPES: dict[Any, Any] = {bool: bool, int: int, float: float}
 # The graph, the executor and the schedule are made from these before any run starts.
-_FIXED_AT_LOAD = ("sources", "folder", "executor", "schedule")
+_FIXED_AT_LOAD = ("sources", "folder", "executor", "schedule", "sensor_seconds", "redeliver_seconds")
 
 
 def settings_resource(settings: Settings) -> dg.ResourceDefinition:

@@ -1,9 +1,77 @@
 """What the Dagster daemon does unattended. The schedule and the mirror sensor are off until someone turns them on."""
 
+import json
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
 import dagster as dg
 
+from nameatlas.assets.graph import Graph
+from nameatlas.pipelines.events import UNFINISHED, Event, plain_events
+from nameatlas.pipelines.jobs import BUILD_ALL, asset_keys, publishing
+from nameatlas.pipelines.webhook import notify
 from nameatlas.warehouse.settings import Settings
+from nameatlas.warehouse.sources.updates import mirror_state
+
+# A run that was killed stays unfinished in Dagster, and mustn't hold up the sensor for ever.
+LONGEST_RUN = timedelta(hours=6)
 
 
-def automation(settings: Settings) -> dg.Definitions:
-    return dg.Definitions()
+def automation(graph: Graph, settings: Settings) -> dg.Definitions:
+    return dg.Definitions(
+        schedules=[_weekly_build(graph, settings)],
+        sensors=[_mirror_changed(graph, settings), _notify_webhook(settings)],
+    )
+
+
+def _request(graph: Graph, settings: Settings, refresh: bool = False, **options: Any) -> dg.RunRequest:
+    parts = graph.chosen(settings.parts)
+    keys = sorted(set().union(*(asset_keys(graph, part) for part in parts)))
+    return dg.RunRequest(run_config=publishing(parts, refresh=refresh), asset_selection=keys, **options)
+
+
+def _weekly_build(graph: Graph, settings: Settings) -> dg.ScheduleDefinition:
+    @dg.schedule(cron_schedule=settings.schedule, job_name=BUILD_ALL, execution_timezone="UTC")
+    def weekly_build() -> dg.RunRequest:
+        """Asks publishers for new editions of unpinned files, and rebuilds what depends on a change."""
+        return _request(graph, settings, refresh=True)
+
+    return weekly_build
+
+
+def _mirror_changed(graph: Graph, settings: Settings) -> dg.SensorDefinition:
+    @dg.sensor(job_name=BUILD_ALL, minimum_interval_seconds=settings.sensor_seconds)
+    def mirror_changed(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
+        """Builds when a file in the mirror, or a team's own list, is new or has changed."""
+        cursor = json.loads(context.cursor or '{"seen": {}, "built": {}}')
+        state = mirror_state(settings)
+        context.update_cursor(json.dumps(cursor | {"seen": state}))
+        changed = sorted({source for source, _ in state.items() ^ cursor["built"].items()})
+        if not changed:
+            return dg.SkipReason("Nothing has changed.")
+        if state != cursor["seen"]:
+            return dg.SkipReason(f"Waiting for {', '.join(changed)} to settle: a copy may be under way.")
+        if _is_building(context.instance):
+            return dg.SkipReason("Waiting for the build in progress.")
+        context.update_cursor(json.dumps({"seen": state, "built": state}))
+        return _request(graph, settings, tags={"nameatlas/changed": ", ".join(changed)[:200]})
+
+    return mirror_changed
+
+
+def _is_building(instance: dg.DagsterInstance) -> bool:
+    recent = dg.RunsFilter(statuses=UNFINISHED, created_after=datetime.now(UTC) - LONGEST_RUN)
+    return any("nameatlas" in run.run_config.get("resources", {}) for run in instance.get_runs(recent))
+
+
+def _notify_webhook(settings: Settings) -> dg.SensorDefinition:
+    status = dg.DefaultSensorStatus.RUNNING if settings.webhook_url else dg.DefaultSensorStatus.STOPPED
+
+    @dg.run_failure_sensor(default_status=status, minimum_interval_seconds=settings.sensor_seconds)
+    def notify_webhook(context: dg.RunFailureSensorContext) -> None:
+        """Posts each failed run, with the steps and checks that failed it, to `webhook_url`."""
+        events = plain_events(context.instance.all_logs(context.dagster_run.run_id))
+        failures = [event for event in events if event.kind == "failed"]
+        notify(settings, failures or [Event("failed", text=context.failure_event.message or "")])
+
+    return notify_webhook

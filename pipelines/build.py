@@ -8,6 +8,7 @@ from typing import Any
 
 import dagster as dg
 from filelock import FileLock, Timeout
+from sqlalchemy.exc import DBAPIError
 
 from nameatlas.assets.graph import Graph
 from nameatlas.assets.release import BUILD_TAG
@@ -15,93 +16,108 @@ from nameatlas.pipelines.events import FINISHED, UNFINISHED, Event, following
 from nameatlas.pipelines.graph import graph as full_graph
 from nameatlas.pipelines.instance import open_instance
 from nameatlas.pipelines.jobs import RELEASE_KEYS, asset_keys, job_definitions, job_name, publishing
+from nameatlas.pipelines.webhook import notify
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.releases.selection import MAIN_PART
 from nameatlas.warehouse.settings import Settings
 
 GraphFactory = Callable[[Settings], Graph]
+Listener = Callable[[Event], None]
 PART_TAG = "nameatlas/part"
+_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
 @dataclass
 class Outcome:
     events: list[Event] = field(default_factory=list)
-    failed_parts: list[str] = field(default_factory=list)
 
     def of_kind(self, *kinds: str) -> list[Event]:
         return [event for event in self.events if event.kind in kinds]
 
+    @property
+    def failures(self) -> list[Event]:
+        return self.of_kind("failed")
+
     def raise_on_failure(self) -> None:
-        if self.failed_parts:
-            causes = "\n".join(f"  {event.step}: {event.text}" for event in self.of_kind("failed"))
-            raise NameAtlasError(f"the build of the {' and '.join(self.failed_parts)} failed\n{causes}")
+        if self.failures:
+            raise NameAtlasError(
+                "\n  ".join(["the build failed", *dict.fromkeys(each.cause for each in self.failures)])
+            )
 
 
 def build(
     settings: Settings,
     parts: Sequence[str] = (),
-    listen: Callable[[Event], None] = lambda event: None,
+    listen: Listener = lambda event: None,
     make_graph: GraphFactory = full_graph,
 ) -> Outcome:
-    """Builds these parts, or all. A part that fails stops only the parts that need one of its failed steps."""
-    graph, outcome, build_id = make_graph(settings), Outcome(), uuid.uuid4().hex
-    definitions = job_definitions(graph, settings)
+    """Builds these parts, or all. When the features fail the studies still go on; nothing outlives the predictions."""
+    builder = _Builder(settings, make_graph, listen)
+    chosen = builder.graph.chosen(parts or settings.parts)
+    try:
+        with _one_build_at_a_time(settings, listen), open_instance(settings) as instance:
+            _close_killed_runs(instance)
+            builder.run_parts(chosen, instance)
+    except DBAPIError as error:
+        builder.record(Event("failed", text=f"Dagster can't record the run: {error.orig}"))
+    except (NameAtlasError, OSError) as error:
+        builder.record(Event("failed", text=str(error)))
+    builder.notify_of_failures()
+    return builder.outcome
 
-    def record(event: Event) -> None:
-        outcome.events.append(event)
-        listen(event)
 
-    with _one_build_at_a_time(settings, listen), open_instance(settings) as instance:
-        _close_killed_runs(instance)
+class _Builder:
+    def __init__(self, settings: Settings, make_graph: GraphFactory, listen: Listener) -> None:
+        self.settings, self.make_graph, self.listen = settings, make_graph, listen
+        self.graph = make_graph(settings)
+        self.definitions = job_definitions(self.graph, settings)
+        self.outcome, self.id = Outcome(), uuid.uuid4().hex
+
+    def record(self, event: Event) -> None:
+        self.outcome.events.append(event)
+        self.listen(event)
+
+    def run_parts(self, parts: Sequence[str], instance: dg.DagsterInstance) -> None:
         passed: list[str] = []
-        for part in [part for part in graph.parts if part in parts or not parts]:
-            finished = {dg.AssetKey(event.step) for event in outcome.of_kind(*FINISHED)}
-            failed = {dg.AssetKey(event.step) for event in outcome.of_kind("failed")}
-            keys = asset_keys(graph, part)
-            if keys & failed - RELEASE_KEYS:
-                outcome.failed_parts.append(part)
-                continue
-            run = _Run(part, sorted(keys - finished | RELEASE_KEYS), [*passed, part], build_id)
-            record(Event("planned", part, count=len(run.keys)))
-            with following(instance, run.tags, record):
-                success = run.execute(definitions, instance, settings, make_graph)
-            (passed if success else outcome.failed_parts).append(part)
-            if not success and part == MAIN_PART:
-                break
-    return outcome
+        for part in parts:
+            if self._run(part, [*passed, part], instance):
+                passed.append(part)
+            elif part == MAIN_PART:
+                return
 
+    def _run(self, part: str, publishes: list[str], instance: dg.DagsterInstance) -> bool:
+        finished = {dg.AssetKey(event.step) for event in self.outcome.of_kind(*FINISHED)}
+        keys = sorted((asset_keys(self.graph, part) - finished) | RELEASE_KEYS)
+        tags, failures_before = {BUILD_TAG: self.id, PART_TAG: part}, len(self.outcome.failures)
+        self.record(Event("planned", part, count=len(keys)))
+        with following(instance, tags, self.record):
+            config = publishing(publishes) | _QUIET
+            success = self._execute(
+                job_name(part), run_config=config, instance=instance, tags=tags, asset_selection=keys
+            )
+        if not success and len(self.outcome.failures) == failures_before:
+            self.record(Event("failed", text=f"the run for the {part} was stopped"))
+        return success
 
-@dataclass(frozen=True)
-class _Run:
-    part: str
-    keys: list[dg.AssetKey]
-    publishes: list[str]
-    build_id: str
+    def _execute(self, job: str, **options: Any) -> bool:
+        if self.settings.executor == "in_process":
+            return self.definitions.resolve_job_def(job).execute_in_process(raise_on_error=False, **options).success
+        from nameatlas.pipelines.workers import has_idle_worker, portable_job
 
-    @property
-    def tags(self) -> dict[str, str]:
-        return {BUILD_TAG: self.build_id, PART_TAG: self.part}
+        if not has_idle_worker(self.settings):
+            self.listen(Event("waiting", text="No worker is free yet. Start one with: nameatlas worker"))
+        return dg.execute_job(portable_job(self.settings, self.make_graph, job), **options).success
 
-    def execute(
-        self, definitions: dg.Definitions, instance: dg.DagsterInstance, settings: Settings, make_graph: GraphFactory
-    ) -> bool:
-        config = publishing(self.publishes) | {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-        options: dict[str, Any] = {
-            "run_config": config,
-            "instance": instance,
-            "tags": self.tags,
-            "asset_selection": self.keys,
-        }
-        if settings.executor == "celery":
-            from nameatlas.pipelines.workers import portable_job
-
-            return dg.execute_job(portable_job(settings, make_graph, job_name(self.part)), **options).success
-        job = definitions.resolve_job_def(job_name(self.part))
-        return job.execute_in_process(raise_on_error=False, **options).success
+    def notify_of_failures(self) -> None:
+        try:
+            if self.outcome.failures:
+                notify(self.settings, self.outcome.failures)
+        except NameAtlasError as error:
+            self.record(Event("warning", text=str(error)))
 
 
 @contextmanager
-def _one_build_at_a_time(settings: Settings, listen: Callable[[Event], None]) -> Iterator[None]:
+def _one_build_at_a_time(settings: Settings, listen: Listener) -> Iterator[None]:
     """Runs can overlap safely, but a second build that waits reuses the work of the first, and its memory."""
     settings.home.mkdir(parents=True, exist_ok=True)
     lock = FileLock(settings.home / ".build.lock")

@@ -2,14 +2,16 @@
 
 import dagster as dg
 
+from nameatlas.assets.graph import Graph
 from nameatlas.pipelines.automation import automation
 from nameatlas.pipelines.graph import graph
 from nameatlas.pipelines.jobs import job_definitions
 from nameatlas.warehouse.settings import Settings
 
 
-def definitions(settings: Settings) -> dg.Definitions:
-    return dg.Definitions.merge(job_definitions(graph(settings), settings), automation(settings))
+def definitions(steps: Graph, settings: Settings) -> dg.Definitions:
+    return dg.Definitions.merge(job_definitions(steps, settings), automation(steps, settings))
 
 
-defs = definitions(Settings.load())
+_settings = Settings.load()
+defs = definitions(graph(_settings), _settings)

@@ -29,6 +29,10 @@ class Event:
     count: int | None = None  # a table's rows, a part's steps, or the release's id
     time: float = 0
 
+    @property
+    def cause(self) -> str:
+        return f"{self.step}: {self.text}" if self.step else self.text
+
 
 @contextmanager
 def following(instance: dg.DagsterInstance, tags: dict[str, str], listen: Callable[[Event], None]) -> Iterator[None]:
@@ -62,9 +66,9 @@ def plain_events(entries: Sequence[dg.EventLogEntry]) -> list[Event]:
 
 def _plain(entry: dg.EventLogEntry) -> Event | None:
     if not (event := entry.dagster_event):
-        if entry.level < logging.INFO:
-            return None
-        return Event("warning" if entry.level >= logging.WARNING else "message", text=entry.user_message)
+        # Errors are left out: they are Dagster's, one for each step that a failure upstream kept from running.
+        kind = {logging.INFO: "message", logging.WARNING: "warning"}.get(entry.level)
+        return Event(kind, text=entry.user_message) if kind else None
     data: Any = event.event_specific_data
     match event.event_type:
         case dg.DagsterEventType.STEP_START:
@@ -75,7 +79,7 @@ def _plain(entry: dg.EventLogEntry) -> Event | None:
             return Event("failed" if data.severity == dg.AssetCheckSeverity.ERROR else "doubt", text=data.description)
         case dg.DagsterEventType.STEP_FAILURE:
             return _failed(data)
-        case dg.DagsterEventType.RUN_FAILURE if data and data.error:
+        case dg.DagsterEventType.RUN_FAILURE if data and data.error and not data.first_step_failure_event:
             return Event("failed", text=_root_cause(data.error))
     return None
 

@@ -4,12 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
+from typing import Any
 
 from nameatlas.assets.graph import Graph
 from nameatlas.assets.sources import source_steps
+from nameatlas.assets.step import Step
 from nameatlas.warehouse.releases.similar_names import install_similar_names
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.catalogue import catalogue, exclusion
+from nameatlas.warehouse.sources.updates import refresh_unpinned
 from nameatlas.warehouse.tables.raw import FAMILY_NAME_COUNTRIES, GIVEN_NAME_COUNTRIES
 
 
@@ -22,7 +25,8 @@ def _nothing(connection):  # TEMPORARY
 
 
 def graph(settings: Settings) -> Graph:
-    sources = [replace(step, keeps_released=not step.upstream) for step in source_steps(settings)]
+    ids = {source.table.name: source.id for source in catalogue(settings)}
+    sources = [_unattended(step, ids) if step.output.name in ids else step for step in source_steps(settings)]
     evidence = _landed("assets.evidence", "evidence_steps", lambda _: [])(settings)
     return Graph(
         parts={
@@ -43,6 +47,18 @@ def graph(settings: Settings) -> Graph:
         report=_landed("models.report", "release_report", None),
         extras={"features": _landed("assets.rankings", "ASSETS")},
     )
+
+
+def _unattended(step: Step, ids: dict[str, str]) -> Step:
+    """A raw table's step, made to outlast its file and, with `refresh`, to ask its own publisher for a newer one."""
+    others = tuple(source for table, source in ids.items() if table != step.output.name)
+
+    def watch(settings: Settings) -> Any:
+        if settings.refresh:
+            refresh_unpinned(replace(settings, exclude=settings.exclude + others))
+        return step.watch(settings)
+
+    return replace(step, watch=watch, keeps_released=True)
 
 
 def _exclusions(settings: Settings) -> Callable[[str], bool]:

@@ -7,6 +7,7 @@ from typing import Any
 import dagster as dg
 
 from nameatlas.warehouse.files import write_json
+from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.settings import Settings
 
 _INSTANCE_URL = "NAMEATLAS_INSTANCE_URL"
@@ -15,8 +16,20 @@ _INSTANCE_URL = "NAMEATLAS_INSTANCE_URL"
 def instance_folder(settings: Settings) -> Path:
     """A `DAGSTER_HOME`, whose `dagster.yaml` is written from the settings each time."""
     folder = settings.home / "dagster"
+    if not folder.exists():
+        _create(folder)
     write_json(folder / "dagster.yaml", _config(settings))  # JSON is YAML
     return folder
+
+
+def _create(folder: Path) -> None:
+    """Dagster makes its SQLite tables one by one, and never finishes the job after a kill. So it does that aside."""
+    with Archive(folder.parent).locked(), Archive(folder.parent).draft() as draft:
+        if not folder.exists():
+            draft.mkdir()
+            with dg.DagsterInstance.local_temp(str(draft)) as instance:
+                _ = instance.run_storage, instance.event_log_storage, instance.schedule_storage
+            draft.rename(folder)
 
 
 def open_instance(settings: Settings) -> dg.DagsterInstance:

@@ -24,9 +24,9 @@ def asset_keys(graph: Graph, part: str) -> set[dg.AssetKey]:
     return steps | {key for asset in graph.extras.get(part, ()) for key in asset.keys} | RELEASE_KEYS
 
 
-def publishing(parts: Sequence[str]) -> dict[str, Any]:
+def publishing(parts: Sequence[str], **overrides: Any) -> dict[str, Any]:
     """Run configuration that makes the release insist on these parts, and carry the others forward."""
-    return {"resources": {"nameatlas": {"config": {"parts": ",".join(parts)}}}}
+    return {"resources": {"nameatlas": {"config": {"parts": ",".join(parts), **overrides}}}}
 
 
 def job_definitions(graph: Graph, settings: Settings) -> dg.Definitions:

@@ -41,14 +41,17 @@ class Settings:
     embedding_model: str | None = None
     ollama_url: str = field(default="http://127.0.0.1:11434", repr=False)
     parts: tuple[str, ...] = ()
+    refresh: bool = False
     keep_releases: int = 5
     max_moved_answers: float = 0.05
     max_lost_coverage: float = 0.2
     accept_drift: bool = False
     schedule: str = "0 3 * * 1"
+    sensor_seconds: int = 60
     webhook_url: str | None = field(default=None, repr=False)
     executor: str = "in_process"
     broker_url: str = field(default="redis://127.0.0.1:6379/0", repr=False)
+    redeliver_seconds: int = 900
     instance_url: str | None = field(default=None, repr=False)
     # A team's own lists: the `[sources.<id>]` tables, whose paths are relative to `folder`.
     sources: dict[str, dict[str, Any]] = field(default_factory=dict)

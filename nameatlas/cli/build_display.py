@@ -24,7 +24,7 @@ def build_and_report(settings: Settings, parts: Sequence[str], verbose: bool, ma
     for warning in dict.fromkeys(event.text for event in outcome.of_kind("warning") if not _is_about_absence(event)):
         console.print(f"Note: {warning}", style="yellow")
     current = Archive(settings.home).current()
-    if outcome.failed_parts:
+    if outcome.failures:
         console.print(f"Release {current.id} is current." if current else "Nothing has been published.")
         outcome.raise_on_failure()
     if current:

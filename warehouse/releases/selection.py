@@ -63,8 +63,6 @@ def select(
     settings: Settings, parts: Mapping[str, Part], current: Manifest | None, is_excluded: Callable[[str], bool]
 ) -> Selection:
     """`settings.parts` must be ready. Where it names none, as in a release launched alone, all that are go in."""
-    if unknown := sorted(set(settings.parts) - parts.keys()):
-        raise NameAtlasError(f"there is no part called {unknown[0]}. The parts are: {', '.join(parts)}")
     selection = Selection()
     for name, part in parts.items():
         released = current.parts.get(name) if current else None

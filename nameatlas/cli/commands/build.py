@@ -16,6 +16,7 @@ def register(commands: Any) -> None:
     for flag, meaning in {
         "--full": "embed every name, and cross-validate the studies",
         "--strict": "fail if any input is missing",
+        "--refresh": "first ask publishers for new editions of unpinned files",
         "--accept-drift": "publish even if the answers or the coverage moved beyond the limits",
     }.items():
         parser.add_argument(flag, action="store_const", const=True, help=meaning)
@@ -33,5 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
     from nameatlas.cli.build_display import build_and_report
     from nameatlas.warehouse.settings import Settings
 
-    settings = Settings.load(full=arguments.full, strict=arguments.strict, accept_drift=arguments.accept_drift)
+    settings = Settings.load(
+        **{flag: getattr(arguments, flag) for flag in ("full", "strict", "refresh", "accept_drift")}
+    )
     build_and_report(settings, arguments.parts, arguments.verbose)

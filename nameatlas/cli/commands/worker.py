@@ -1,0 +1,15 @@
+"""`nameatlas worker`."""
+
+import argparse
+from typing import Any
+
+
+def register(commands: Any) -> None:
+    commands.add_parser("worker", help="run the steps of builds whose executor is celery").set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from nameatlas.pipelines.workers import run_worker
+    from nameatlas.warehouse.settings import Settings
+
+    run_worker(Settings.load())

@@ -1,0 +1,28 @@
+import shutil
+
+import pytest
+from support.toy_graph import toy_settings
+from support.toy_runs import environment, run_steps
+
+
+@pytest.fixture(scope="session")
+def first_toy_release(tmp_path_factory):
+    settings = toy_settings(tmp_path_factory.mktemp("toy"))
+    run_steps(settings)
+    return settings
+
+
+@pytest.fixture
+def unbuilt(tmp_path, monkeypatch):
+    """The toy graph's settings, which the command line sees too."""
+    settings = toy_settings(tmp_path)
+    for name, value in environment(settings).items():
+        monkeypatch.setenv(name, value)
+    return settings
+
+
+@pytest.fixture
+def toy(first_toy_release, unbuilt):
+    """The same, with every part published as release 1."""
+    shutil.copytree(first_toy_release.home, unbuilt.home, symlinks=True)
+    return unbuilt

@@ -1,0 +1,110 @@
+"""`nameatlas build` through Dagster, on the toy graph."""
+
+import shutil
+from dataclasses import replace
+
+import dagster as dg
+import pytest
+from support.toy_graph import toy_graph, write_source
+from support.toy_runs import live_release, query
+from support.webhook import webhook
+
+from nameatlas.cli.build_display import build_and_report
+from nameatlas.pipelines.build import PART_TAG, build
+from nameatlas.pipelines.instance import open_instance
+from nameatlas.pipelines.jobs import job_definitions
+from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.releases.archive import Archive
+from nameatlas.warehouse.store import Store
+
+
+def built(outcome):
+    return {event.step for event in outcome.of_kind("built")}
+
+
+def test_a_first_build_publishes_part_by_part_and_names_what_is_missing(unbuilt, capsys):
+    shutil.rmtree(unbuilt.mirror / "north")
+    build_and_report(unbuilt, [], False, toy_graph)
+    out, err = capsys.readouterr()
+    assert out == ""
+    assert err.index("Published the predictions as release 1") < err.index("Building the features")
+    assert "Missing, and left out:\n  north: it is not in the mirror" in err
+    assert "nameatlas lookup" in err
+    assert Archive(unbuilt.home).ids() == [live_release(unbuilt)] == [3]
+    assert (unbuilt.home / "report.html").read_text().startswith("<p>[(3,)] from ['evidence'")
+    with open_instance(unbuilt) as instance:
+        assert not instance.telemetry_enabled
+        assert [run.job_name for run in instance.get_runs() if run.is_success] == [
+            "build_studies", "build_features", "build_predictions",
+        ]  # fmt: skip
+        metadata = instance.get_latest_materialization_event(dg.AssetKey("predictions")).asset_materialization.metadata
+        assert metadata["dagster/row_count"].value == 200
+
+
+def test_only_what_depends_on_a_change_is_rebuilt(toy):
+    write_source(toy, "north", flipped=1)
+    outcome = build(toy, ["predictions", "features"], make_graph=toy_graph)
+    assert {"raw_north", "evidence", "predictions", "release"} <= built(outcome)
+    assert not {"raw_south", "vectors"} & built(outcome)
+
+
+def test_a_corrupt_stored_file_is_made_again(toy):
+    store = Store(toy.home)
+    store.parquet(store.record("evidence")).write_bytes(b"corrupt")
+    (store.root / "raw_north/current.json").write_text("{")
+    assert built(build(toy, ["studies"], make_graph=toy_graph)) == {"evidence"}
+
+
+def test_a_failed_check_is_told_without_a_traceback_and_posted(toy, capsys):
+    write_source(toy, "north", share=2.0)
+    with webhook() as (url, received), pytest.raises(NameAtlasError) as raised:
+        build_and_report(replace(toy, webhook_url=url), [], False, toy_graph)
+    [_, cause] = str(raised.value).splitlines()
+    assert cause.startswith("  raw_north: expected male_share at least 0 and at most 1: offending rows: 100")
+    assert "Traceback" not in capsys.readouterr().err
+    assert [(post["failures"][0]["step"], post["current_release"]) for post in received] == [("raw_north", 1)]
+    assert live_release(toy) == 1
+
+
+def test_a_part_that_crashes_costs_only_itself(toy):
+    (toy.mirror / "embedder").write_text("not a number")
+    shutil.rmtree(toy.home / "releases")
+    with webhook(status=500) as (url, _):
+        outcome = build(replace(toy, webhook_url=url), ["features", "studies"], make_graph=toy_graph)
+    assert [event.cause for event in outcome.failures] == [
+        "vectors: ValueError: could not convert string to float: 'not a number'"
+    ]
+    assert outcome.of_kind("warning")[-1].text == "the webhook answered with status 500"
+    assert query(toy, "SELECT count(*) FROM study") == [(2,)]
+
+
+def test_drift_is_a_failed_check_in_dagster(toy):
+    write_source(toy, "north", flipped=30)
+    with pytest.raises(NameAtlasError, match="release: drift from release 1") as raised:
+        build(toy, ["predictions"], make_graph=toy_graph).raise_on_failure()
+    assert len(str(raised.value).splitlines()) == 2
+    with open_instance(toy) as instance:
+        check = instance.get_latest_asset_check_evaluation_record(dg.AssetCheckKey(dg.AssetKey("release"), "drift"))
+        assert not check.evaluation.passed
+
+
+def test_the_release_launched_alone_in_dagster_publishes_nothing_that_failed(toy):
+    write_source(toy, "north", share=2.0)
+    job = job_definitions(toy_graph(toy), toy).resolve_implicit_global_asset_job_def()
+    for name in ("raw_north", "release"):
+        assert not job.execute_in_process(asset_selection=[dg.AssetKey(name)], raise_on_error=False).success
+    assert live_release(toy) == 1
+
+
+def test_the_launchpad_overrides_a_setting_for_one_run(toy):
+    job = job_definitions(toy_graph(toy), toy).resolve_implicit_global_asset_job_def()
+    config = {"resources": {"nameatlas": {"config": {"exclude": "north, east"}}}}
+    job.execute_in_process(config, asset_selection=[dg.AssetKey("raw_north")])
+    assert Store(toy.home).record("raw_north").excluded
+
+
+def test_a_killed_run_is_closed_by_the_next_build(toy):
+    with open_instance(toy) as instance:
+        killed = instance.add_run(dg.DagsterRun("build_studies", tags={PART_TAG: "studies"}))
+        build(toy, ["features"], make_graph=toy_graph)
+        assert instance.get_run_by_id(killed.run_id).is_failure

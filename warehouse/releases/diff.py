@@ -1,0 +1,45 @@
+"""Which names changed label between two releases, and which source did it."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+
+import duckdb
+import polars as pl
+
+from nameatlas.warehouse.connection import OFFLINE, sql_text
+from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.releases.archive import Archive
+from nameatlas.warehouse.releases.manifest import Manifest, changed_sources
+
+
+@dataclass(frozen=True)
+class Difference:
+    sources: list[str]  # added, dropped or changed
+    names_added: int
+    names_removed: int
+    relabelled: pl.DataFrame
+
+
+def compare(archive: Archive, old: Manifest, new: Manifest) -> Difference:
+    with duckdb.connect(config=OFFLINE) as connection:
+        connection.execute("SET enable_progress_bar = false")
+        for alias, manifest in (("old", old), ("new", new)):
+            _attach(connection, archive, manifest, alias)
+        query = (files("nameatlas.warehouse") / "sql" / "relabelled.sql").read_text(encoding="utf-8")
+        added, removed = _names_only_in(connection, "new", "old"), _names_only_in(connection, "old", "new")
+        return Difference(changed_sources(old, new), added, removed, connection.sql(query).pl())
+
+
+def _attach(connection: duckdb.DuckDBPyConnection, archive: Archive, manifest: Manifest, alias: str) -> None:
+    if "predictions" not in manifest.tables:
+        raise NameAtlasError(f"release {manifest.id} has no predictions to compare")
+    try:
+        connection.execute(f"ATTACH {sql_text(archive.database(manifest.id))} AS {alias} (READ_ONLY)")
+    except duckdb.Error as error:
+        raise NameAtlasError(f"release {manifest.id} can't be opened: {error}") from error
+
+
+def _names_only_in(connection: duckdb.DuckDBPyConnection, one: str, other: str) -> int:
+    names = "SELECT name_key FROM {}.predictions WHERE country_code IS NULL"
+    [(count,)] = connection.sql(f"SELECT count(*) FROM ({names.format(one)} EXCEPT {names.format(other)})").fetchall()
+    return count
