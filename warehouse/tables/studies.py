@@ -4,6 +4,9 @@ import polars as pl
 
 from nameatlas.warehouse.schema import Artifact, Column, Table
 from nameatlas.warehouse.tables.columns import MALENESS, NAME_KEY
+from nameatlas.warehouse.tables.raw import raw_table
+
+BANGLA_LIST = raw_table("bd_bangla")
 
 BANGLA_SCORES = Table(
     "bangla_scores",

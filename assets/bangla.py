@@ -1,0 +1,54 @@
+"""Our model of names in Bangla script, whose scores and weights go into the predictions."""
+
+import polars as pl
+
+from nameatlas.assets.step import Step, step
+from nameatlas.warehouse.engine import step_engine
+from nameatlas.warehouse.store import Finding
+from nameatlas.warehouse.tables.evidence import NAME_TOTALS, NAMES
+from nameatlas.warehouse.tables.raw import GIVEN_NAME_COUNTRIES
+from nameatlas.warehouse.tables.studies import BANGLA_LIST, BANGLA_SCORES, BANGLA_WEIGHTS
+from nameatlas.warehouse.work import Work
+
+_WORDS_FILE = "names_and_words.parquet"
+_ACCURACY_FLOOR = 0.85
+
+
+def unseen_names_are_mostly_right(work: Work) -> list[Finding]:
+    """Cross-validated accuracy is at least 85%."""
+    accuracy = work.metrics().filter(model="nameatlas", split="cv", metric="accuracy")["value"].item()
+    return [Finding(f"accuracy of at least {_ACCURACY_FLOOR}", accuracy >= _ACCURACY_FLOOR, f"{accuracy:.4f}")]
+
+
+@step(
+    BANGLA_SCORES,
+    "models",
+    inputs=[BANGLA_LIST, NAME_TOTALS, NAMES],
+    optional=[GIVEN_NAME_COUNTRIES],
+    checks=[unseen_names_are_mostly_right],
+    watch=lambda settings: settings.seed,
+    kinds=["scikitlearn"],
+)
+def bangla_scores(work: Work) -> pl.DataFrame:
+    from nameatlas.models.bangla.labelled import labelled_names
+    from nameatlas.models.bangla.scores import clues_without_the_list, evaluated, known_names, scored_names_and_words
+
+    with step_engine(work, NAME_TOTALS, NAMES, GIVEN_NAME_COUNTRIES) as connection:
+        labelled = labelled_names(connection, work.scan(BANGLA_LIST).collect(), work.settings.seed)
+        names = known_names(connection)
+        by_word = clues_without_the_list(connection, labelled, names)
+    work.save_metrics(evaluated(labelled, by_word))
+    scores = scored_names_and_words(labelled, names, by_word)
+    scores.write_parquet(work.out / _WORDS_FILE)
+    return scores.filter(pl.col("name_key").is_in(names.implode()))
+
+
+@step(BANGLA_WEIGHTS, "models", inputs=[BANGLA_SCORES], kinds=["scikitlearn"])
+def bangla_weights(work: Work) -> pl.DataFrame:
+    from nameatlas.models.bangla.distillation import distilled_weights
+
+    with step_engine(work) as connection:
+        return distilled_weights(connection, pl.read_parquet(work.folder(BANGLA_SCORES) / _WORDS_FILE, glob=False))
+
+
+STEPS: list[Step] = [bangla_scores, bangla_weights]

@@ -1,0 +1,1 @@
+"""Our own model of names in Bangla script."""
