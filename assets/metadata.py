@@ -40,7 +40,7 @@ def _upstream_columns(column: Column, inputs: Sequence[Artifact]) -> list[dg.Tab
 
 def built_metadata(record: Record, store: Store, reused: bool) -> dict[str, Any]:
     if record.absent:
-        return {"left_out": record.absent, "excluded": record.excluded}
+        return {"left_out": record.absent, "missing": not record.excluded}
     shown = {
         key.removesuffix("_md"): dg.MetadataValue.md(value) if key.endswith("_md") else value
         for key, value in record.metadata.items()

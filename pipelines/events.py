@@ -86,7 +86,7 @@ def _plain(entry: dg.EventLogEntry) -> Event | None:
 
 def _materialized(metadata: dict[str, Any]) -> Event:
     if reason := metadata.get("left_out"):
-        return Event("excluded" if metadata["excluded"] else "missing", text=reason)
+        return Event("missing" if metadata.get("missing") else "excluded", text=reason)
     count = metadata.get("dagster/row_count", metadata.get("release"))
     return Event("reused" if metadata.get("reused") else "built", count=count)
 

@@ -1,6 +1,7 @@
 """The Dagster instance that keeps the history of runs, in the home folder."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,7 @@ def _config(settings: Settings) -> dict[str, Any]:
         "compute_logs": {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"},
     }
     if settings.instance_url:
-        os.environ[_INSTANCE_URL] = settings.instance_url  # by name, so that its password stays off the disk
+        # By name, so that its password stays off the disk. SQLAlchemy's default driver isn't the one Dagster uses.
+        os.environ[_INSTANCE_URL] = re.sub(r"^postgres(ql)?://", "postgresql+psycopg2://", settings.instance_url)
         config["storage"] = {"postgres": {"postgres_url": {"env": _INSTANCE_URL}}}
     return config

@@ -12,6 +12,8 @@ from nameatlas.warehouse.files import write_json
 from nameatlas.warehouse.settings import Settings
 
 HOST = "127.0.0.1"  # the UI has no login, and can launch runs
+# `dg dev`, which Dagster recommends instead, needs a project folder and another package.
+_SUPERSEDED = "ignore:Function `dev_command` is superseded"
 MODULE = "nameatlas.pipelines.definitions"
 
 
@@ -35,8 +37,8 @@ def serve(settings: Settings, port: int, module: str = MODULE) -> NoReturn:
         str(port),
         "--log-level=warning",
     ]
-    environment = os.environ | {"DAGSTER_HOME": str(folder), "PYTHONSAFEPATH": "1"}
-    os.execve(sys.executable, [sys.executable, "-m", "dagster", "dev", *options], environment)
+    environment = os.environ | {"DAGSTER_HOME": str(folder)}
+    os.execve(sys.executable, [sys.executable, "-W", _SUPERSEDED, "-m", "dagster", "dev", *options], environment)
 
 
 def _require_free(port: int) -> None:

@@ -20,6 +20,12 @@ from nameatlas.warehouse.settings import Settings
 serve(Settings.load(), int(sys.argv[1]), "support.toy_definitions")
 """
 LOCATION = 'repositoryLocationName: "nameatlas", repositoryName: "__repository__"'
+FRESHNESS = "{ assetNodes { freshnessStatusInfo { freshnessStatus } } }"
+
+
+def turn_on(port, kind, name):
+    selector = f'{kind}Selector: {{{LOCATION}, {kind}Name: "{name}"}}'
+    assert "Error" not in str(graphql(port, f"mutation {{ start{kind.title()}({selector}) {{ __typename }} }}"))
 
 
 def finished_runs(settings, **tags):
@@ -35,10 +41,7 @@ def test_the_daemon_builds_on_a_changed_file_and_on_schedule_and_posts_a_failure
         variables = {"NAMEATLAS_WEBHOOK_URL": url, "NAMEATLAS_SENSOR_SECONDS": "1", "NAMEATLAS_SCHEDULE": "* * * * *"}
         with running([sys.executable, "-c", SERVE, str(port)], environment(settings) | variables) as server:
             wait_for_ui(port)
-            graphql(
-                port,
-                f'mutation {{ startSensor(sensorSelector: {{{LOCATION}, sensorName: "mirror_changed"}}) {{ __typename }} }}',
-            )
+            turn_on(port, "sensor", "mirror_changed")
             (watched / "new.csv").write_text("first")
             [run] = eventually(lambda: finished_runs(settings, **{"nameatlas/changed": "us_ssa"}))
             assert (run.is_success, live_release(settings)) == (True, 1)
@@ -50,15 +53,11 @@ def test_the_daemon_builds_on_a_changed_file_and_on_schedule_and_posts_a_failure
             assert (len(finished_runs(settings)), live_release(settings)) == (2, 1)
 
             write_source(settings, "north", names=101)
-            graphql(
-                port,
-                f'mutation {{ startSchedule(scheduleSelector: {{{LOCATION}, scheduleName: "weekly_build"}}) {{ __typename }} }}',
-            )
+            turn_on(port, "schedule", "weekly_build")
             run, *_ = eventually(lambda: finished_runs(settings, **{"dagster/schedule_name": "weekly_build"}))
             assert run.run_config["resources"]["nameatlas"]["config"]["refresh"]
             assert query(settings, "SELECT count(*) FROM evidence") == [(201,)]
 
-            freshness = '{ assetNodeOrError(assetKey: {path: ["release"]}) { ... on AssetNode { freshnessStatusInfo { freshnessStatus } } } }'
-            eventually(lambda: "HEALTHY" in str(graphql(port, freshness)))
+            eventually(lambda: "HEALTHY" in str(graphql(port, FRESHNESS)))
             server.terminate()
             server.wait(120)

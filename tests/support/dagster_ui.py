@@ -12,4 +12,4 @@ def graphql(port, text):
 
 def wait_for_ui(port):
     eventually(lambda: is_listening(port))
-    eventually(lambda: graphql(port, "{ assetNodes { id } }")["assetNodes"])
+    assert graphql(port, "{ assetNodes { id } }")["assetNodes"], "the code location did not load"
