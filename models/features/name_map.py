@@ -6,15 +6,16 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from nameatlas.models.features.axes import Axes
-from nameatlas.warehouse.tables.features import EMBEDDING
+from nameatlas.warehouse.tables.features import COUNTRY_SHARES, EMBEDDING
 
 NEIGHBOURS = 15
 EMBEDDING_AXES = 64
 
 
 def map_space(features: np.ndarray) -> np.ndarray:
-    embeddings = features[:, EMBEDDING]
-    return np.hstack([features[:, : EMBEDDING.start], Axes.fit(embeddings, EMBEDDING_AXES).project(embeddings)])
+    """Square roots give the country shares unit length, like the embedding, so that neither drowns the other."""
+    sexes, countries, embeddings = np.split(features, [COUNTRY_SHARES.start, EMBEDDING.start], axis=1)
+    return np.hstack([sexes / 2, np.sqrt(countries), Axes.fit(embeddings, EMBEDDING_AXES).project(embeddings)])
 
 
 def map_positions(features: np.ndarray, seed: int) -> np.ndarray:

@@ -112,3 +112,17 @@ NAME_MAP = Table(
     (NAME, _POSITION, _POSITION.but(name="y"), TOP_COUNTRY_CODE),
     key=("name",),
 )
+
+RANKINGS = Table(
+    "rankings",
+    "Every name in the order of each profile's taste. It is personal, so it is in `rankings/`, not in the release.",
+    (
+        Column("profile", pl.String, "The ranker's profile."),
+        Column("rank", pl.Int32, "From 1, the best.", derived_from=("*.features",)),
+        NAME,
+        Column("score", pl.Float32, "Higher is better. Only the order has a meaning.", derived_from=("*.features",)),
+        Column("model_file", pl.String, "The profile's model, in the same folder."),
+    ),
+    key=("profile", "name"),
+    published=False,
+)

@@ -1,0 +1,1 @@
+"""Learning a taste in names from a few clicks."""

@@ -1,0 +1,82 @@
+"""What the page reads from the release: look-ups, the world map and the map of names."""
+
+from typing import Annotated
+
+import duckdb
+from pydantic import BaseModel, Field
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Route
+
+from nameatlas.models.ranker.release import released_tables
+from nameatlas.warehouse.connection import connect
+from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.tables.features import COUNTRIES
+from nameatlas.web.guard import POLICY
+
+PLOTLY_PATH = "/plotly.min.js"
+Text = Annotated[str, Field(max_length=200)]
+
+
+class Question(BaseModel):
+    name: Text
+    country: Text | None = None
+    birth_year: int | None = Field(None, ge=1700, le=2200)
+    compare: Text | None = None
+
+
+def _question(request: Request) -> Question:
+    return Question.model_validate(dict(request.query_params))
+
+
+def _release_with(request: Request, table: str, part: str) -> duckdb.DuckDBPyConnection:
+    release = request.app.state.settings.release
+    if table not in released_tables(release):
+        raise NameAtlasError(f"{table} has not been built: run `nameatlas build {part}`")
+    return connect(release)
+
+
+def status(request: Request) -> Response:
+    return JSONResponse({"tables": released_tables(request.app.state.settings.release), "countries": COUNTRIES})
+
+
+def look_up(request: Request) -> Response:
+    from nameatlas.warehouse.scoring import lookup
+
+    asked = _question(request)
+    with _release_with(request, "predictions", "predictions") as connection:
+        return JSONResponse(lookup(connection, asked.name, asked.country, asked.birth_year))
+
+
+def world_map(request: Request) -> Response:
+    from nameatlas.world_map import world_map_html
+
+    asked = _question(request)
+    with _release_with(request, "predictions", "predictions") as connection:
+        page = world_map_html(connection, asked.name, asked.compare, plotly_src=PLOTLY_PATH)
+    # That page is also saved as a single file, so it carries its script and style inline.
+    inline = "script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
+    return HTMLResponse(page, headers={"Content-Security-Policy": f"{POLICY}; {inline}"})
+
+
+def name_map(request: Request) -> Response:
+    query = """SELECT name, round(x::DOUBLE, 3) AS x, round(y::DOUBLE, 3) AS y, top_country_code
+               FROM name_map JOIN name_features USING (name) ORDER BY popularity_rank"""
+    with _release_with(request, "name_map", "features") as connection:
+        return JSONResponse(connection.sql(query).to_arrow_table().to_pydict())
+
+
+def similar(request: Request) -> Response:
+    asked = _question(request)
+    with _release_with(request, "name_features", "features") as connection:
+        rows = connection.execute("SELECT name FROM similar_names(?)", [asked.name]).fetchall()
+    return JSONResponse([name for (name,) in rows])
+
+
+ROUTES = [
+    Route("/api/status", status),
+    Route("/api/lookup", look_up),
+    Route("/world-map", world_map),
+    Route("/api/map", name_map),
+    Route("/api/similar", similar),
+]
