@@ -14,13 +14,15 @@ from nameatlas.warehouse.sources.catalogue import Source, catalogue
 from nameatlas.warehouse.tables.evidence import (
     DROPPED_ROWS,
     EVIDENCE,
+    GIVEN_NAME_SPREAD,
     NAME_TOTALS,
     NAMES,
+    ROMANISED_TOTALS,
     SPLITS,
     TARGETS,
     TRAINING_SET,
 )
-from nameatlas.warehouse.tables.raw import SOURCES
+from nameatlas.warehouse.tables.raw import GIVEN_NAME_COUNTRIES, SOURCES
 from nameatlas.warehouse.work import Work
 
 
@@ -58,10 +60,24 @@ def name_totals(work: Work) -> None:
         write_table(connection, read_sql("name_totals.sql"), work)
 
 
-@step(NAMES, "evidence", inputs=[NAME_TOTALS], kinds=["duckdb"])
+@step(GIVEN_NAME_SPREAD, "evidence", optional=[GIVEN_NAME_COUNTRIES], kinds=["duckdb"])
+def given_name_spread(work: Work) -> None:
+    with step_engine(work, GIVEN_NAME_COUNTRIES) as connection:
+        write_table(connection, read_sql("spread.sql", {"table": GIVEN_NAME_COUNTRIES.name}), work)
+
+
+@step(ROMANISED_TOTALS, "evidence", inputs=[NAME_TOTALS, GIVEN_NAME_SPREAD], kinds=["polars"])
+def romanised_totals(work: Work) -> pl.DataFrame:
+    from nameatlas.warehouse.romanisation.totals import romanised
+
+    return romanised(work.scan(NAME_TOTALS), work.scan(GIVEN_NAME_SPREAD))
+
+
+@step(NAMES, "evidence", inputs=[NAME_TOTALS, ROMANISED_TOTALS], kinds=["duckdb"])
 def names(work: Work) -> None:
-    with step_engine(work, NAME_TOTALS) as connection:
-        write_table(connection, names_with_folds(connection, "FROM name_totals"), work)
+    keys = "SELECT name_key FROM name_totals UNION ALL SELECT name_key FROM romanised_totals"
+    with step_engine(work, NAME_TOTALS, ROMANISED_TOTALS) as connection:
+        write_table(connection, names_with_folds(connection, keys), work)
 
 
 @step(TARGETS, "evidence", inputs=[NAME_TOTALS, NAMES], kinds=["duckdb"])
@@ -86,4 +102,13 @@ def training_set(work: Work) -> None:
 
 
 def evidence_steps(settings: Settings) -> list[Step]:
-    return [_evidence(catalogue(settings)), dropped_rows, name_totals, names, targets, training_set]
+    return [
+        _evidence(catalogue(settings)),
+        dropped_rows,
+        name_totals,
+        given_name_spread,
+        romanised_totals,
+        names,
+        targets,
+        training_set,
+    ]

@@ -18,11 +18,13 @@ CREATE MACRO _na_even_punctuation(_na_text) AS
         '[‘’ʼʻ`´′]', '''', 'g'),
         '[“”„«»]', '"', 'g'));
 
-CREATE MACRO name_key(text) AS
-    CASE WHEN regexp_full_match(text, '[A-Za-z]+(?:[ ''-][A-Za-z]+)*') THEN lower(text)
+CREATE MACRO _na_name_key(_na_text) AS
+    CASE WHEN regexp_full_match(_na_text, '[A-Za-z]+(?:[ ''-][A-Za-z]+)*') THEN lower(_na_text)
          ELSE _na_even_punctuation(_na_even_case(nfc_normalize(
-             regexp_replace(_na_even_forms(text), '[\p{Cf}ـ\x{FE00}-\x{FE0F}\x{E0100}-\x{E01EF}]', '', 'g'))))
+             regexp_replace(_na_even_forms(_na_text), '[\p{Cf}ـ\x{FE00}-\x{FE0F}\x{E0100}-\x{E01EF}]', '', 'g'))))
     END;
+
+CREATE MACRO name_key(text) AS _na_name_key(text);
 
 -- Marks are accents in Latin, Greek, Hebrew and Arabic. In other scripts they make different names.
 CREATE MACRO _na_without_accents(_na_key) AS
@@ -51,12 +53,14 @@ CREATE MACRO _na_grams(_na_marked) AS
         lambda _na_size: list_transform(range(1, length(_na_marked) - _na_size + 2),
                                         lambda _na_at: substr(_na_marked, _na_at, _na_size))));
 
--- Each piece has a worldwide weight and may have one for the naming culture. The bare prefixes are the intercepts.
+-- A name's two ends have a second weight in each naming culture. The bare prefixes are the intercepts.
 CREATE MACRO _na_features(_na_spelt, _na_culture) AS
-    flatten(list_transform(
-        [list_append(_na_grams('^' || _na_spelt || '$'), '')],
-        lambda _na_pieces: list_concat(_na_pieces, CASE WHEN _na_culture IS NOT NULL THEN
-            list_transform(_na_pieces, lambda _na_piece: _na_culture || ':' || _na_piece) END)));
+    list_concat(
+        _na_grams('^' || _na_spelt || '$'),
+        CASE WHEN _na_culture IS NULL THEN [''] ELSE list_concat(['', _na_culture || ':'], list_transform(
+            range(-least(length(_na_spelt), 6), least(length(_na_spelt), 6)),
+            lambda _na_size: _na_culture || CASE WHEN _na_size < 0 THEN ':' || right(_na_spelt, -_na_size) || '$'
+                                                 ELSE ':^' || left(_na_spelt, _na_size + 1) END)) END);
 
 CREATE MACRO _na_country_key(_na_text) AS
     CASE WHEN strlen(_na_text) = 2 THEN nullif(lower(trim(_na_text)), '')

@@ -94,7 +94,7 @@ NAME_TOTALS = Table(
 
 NAMES = Table(
     "names",
-    "Every name in the evidence, with its folded key and its one fold.",
+    "Every name in the evidence or romanised from it, with its folded key and its one fold.",
     (
         NAME_KEY,
         FOLDED_KEY.but(derived_from=("*.name_key",)),
@@ -107,8 +107,8 @@ NAMES = Table(
 
 ROMANISED_TOTALS = Table(
     "romanised_totals",
-    "The evidence on Korean, Chinese, Japanese, Thai and Cyrillic names, under the Latin spellings that people use.",
-    tuple(column for column in NAME_TOTALS.columns if column.name not in ("origin", "recorded_share", "frequency")),
+    "The evidence on names in other scripts, under the Latin spellings that people use.",
+    tuple(column for column in NAME_TOTALS.columns if column.name not in ("origin", "recorded_share")),
     key=("name_key", "source_id", "kind", "country_code"),
     min_rows=0,
     published=False,
@@ -136,5 +136,20 @@ TRAINING_SET = Table(
         Column("split", pl.String, "Set by the fold.", values=tuple(SPLITS), derived_from=("targets.fold",)),
     ),
     key=TARGETS.key,
+    published=False,
+)
+
+GIVEN_NAME_SPREAD = Table(
+    "given_name_spread",
+    "Roughly how many people bear each given name of `names-dataset` in each country, judged from its ranks.",
+    (
+        NAME_KEY.but(derived_from=("*.name",)),
+        COUNTRY_CODE.but(meaning="ISO 3166-1 alpha-2.", nullable=False),
+        Column("country_share", pl.Float64, "The share of the name's bearers in that country.", between=SHARE),
+        Column("rank", pl.Int32, "Its rank there.", between=(1, None)),
+        Column("bearers", pl.Float64, "An estimate, for weighing only.", between=(0, None), derived_from=("*.rank",)),
+    ),
+    key=("name_key", "country_code"),
+    min_rows=0,
     published=False,
 )

@@ -1,0 +1,78 @@
+"""The character models, and the sums of evidence that they are pooled with."""
+
+import polars as pl
+
+from nameatlas.assets.pooling import pooling
+from nameatlas.assets.step import Step, step
+from nameatlas.models.metrics import metric_rows, score_metrics
+from nameatlas.warehouse.engine import read_sql, step_engine, write_table
+from nameatlas.warehouse.names.countries import countries
+from nameatlas.warehouse.tables.evidence import (
+    GIVEN_NAME_SPREAD,
+    NAME_TOTALS,
+    NAMES,
+    ROMANISED_TOTALS,
+    SPLITS,
+    TRAINING_SET,
+)
+from nameatlas.warehouse.tables.models import CHARACTER_NET, NGRAM_WEIGHTS, POOLED_EVIDENCE, SPELLING_EXAMPLES
+from nameatlas.warehouse.work import Work
+
+_TOTALS = (NAME_TOTALS, ROMANISED_TOTALS, GIVEN_NAME_SPREAD, NAMES)
+_HELD_OUT_SPLITS = ("validation", "test")
+
+
+def _in(split: str) -> pl.Expr:
+    return pl.col("fold").is_in(SPLITS[split])
+
+
+@step(SPELLING_EXAMPLES, "models", inputs=[TRAINING_SET, *_TOTALS], kinds=["duckdb"])
+def spelling_examples(work: Work) -> None:
+    with step_engine(work, TRAINING_SET, *_TOTALS) as connection:
+        connection.register("countries", countries())
+        write_table(connection, read_sql("spelling_examples.sql"), work)
+
+
+@step(CHARACTER_NET, "models", inputs=[SPELLING_EXAMPLES], watch=lambda settings: settings.seed, kinds=["tensorflow"])
+def character_net(work: Work) -> None:
+    from scipy.special import expit
+
+    from nameatlas.models.character_net import CharacterNet
+
+    examples = work.scan(SPELLING_EXAMPLES).collect()
+    net = CharacterNet.trained(examples.filter(_in("train")), work.settings.seed)
+    net.save(work.out)
+    metrics = []
+    for split in _HELD_OUT_SPLITS:
+        rows = examples.filter(_in(split))
+        found = score_metrics(rows["target"].to_numpy(), expit(net.score(rows)))
+        metrics.append(metric_rows(CHARACTER_NET.name, "spellings", split, found))
+    work.save_metrics(pl.concat(metrics))
+
+
+@step(NGRAM_WEIGHTS, "models", inputs=[SPELLING_EXAMPLES], watch=lambda settings: settings.seed, kinds=["scipy"])
+def ngram_weights(work: Work) -> pl.DataFrame:
+    from nameatlas.models.ngrams import Design
+
+    examples, seed = work.scan(SPELLING_EXAMPLES).collect(), work.settings.seed
+    with step_engine(work) as connection:
+        design = Design.of(connection, examples, seed)
+    chosen = examples.select(**{split: _in(split) for split in SPLITS}, every=pl.col("fold") >= 0)
+    holdout = design.fit(chosen["train"], seed)
+    slope = design.calibration_slope(holdout, chosen["validation"])
+    metrics = {split: design.metrics(slope * holdout, chosen[split]) for split in _HELD_OUT_SPLITS}
+    work.save_metrics(pl.concat(metric_rows("ngrams", "spellings", *each) for each in metrics.items()))
+    weights = {"weight": slope * design.fit(chosen["every"], seed), "holdout_weight": slope * holdout}
+    return pl.DataFrame({"feature": design.features, **weights}).with_columns(
+        pl.col(*weights).cast(pl.Float64).round(4)
+    )
+
+
+@step(POOLED_EVIDENCE, "models", inputs=_TOTALS, kinds=["duckdb"])
+def pooled_evidence(work: Work) -> None:
+    with step_engine(work, *_TOTALS) as connection:
+        connection.register("countries", countries())
+        write_table(connection, read_sql("pooled_evidence.sql"), work)
+
+
+STEPS: list[Step] = [spelling_examples, character_net, ngram_weights, pooled_evidence, pooling]

@@ -1,0 +1,53 @@
+"""The prediction tables."""
+
+import polars as pl
+
+from nameatlas.assets.step import Step, step
+from nameatlas.warehouse.engine import step_engine, write_table
+from nameatlas.warehouse.schema import Table
+from nameatlas.warehouse.tables.evidence import NAMES
+from nameatlas.warehouse.tables.models import CHARACTER_NET, NGRAM_WEIGHTS, POOLED_EVIDENCE, POOLING
+from nameatlas.warehouse.tables.predictions import COMMON_NAMES, PREDICTION_SHARDS, PREDICTIONS, SHARDS
+from nameatlas.warehouse.work import Work
+
+_SCORING_TABLES = (NAMES, COMMON_NAMES, POOLED_EVIDENCE, NGRAM_WEIGHTS)
+
+
+@step(
+    COMMON_NAMES,
+    "predictions",
+    inputs=[NAMES, POOLED_EVIDENCE],
+    watch=lambda settings: settings.grid_names,
+    kinds=["duckdb"],
+)
+def common_names(work: Work) -> None:
+    query = f"""
+        SELECT name_key FROM names JOIN pooled_evidence ON unit = _na_joined(name_key) AND place = ''
+        ORDER BY bearers DESC, name_key LIMIT {work.settings.grid_names}"""
+    with step_engine(work, NAMES, POOLED_EVIDENCE) as connection:
+        write_table(connection, query, work)
+
+
+def _shard(number: int, table: Table) -> Step:
+    @step(table, "predictions", inputs=[*_SCORING_TABLES, CHARACTER_NET, POOLING], kinds=["xgboost", "duckdb"])
+    def score(work: Work) -> pl.DataFrame:
+        from nameatlas.models.character_net import CharacterNet
+        from nameatlas.models.pooling import Pooling
+        from nameatlas.models.pooling_inputs import choose_names
+        from nameatlas.models.predictions import score_names
+
+        net, pooling = CharacterNet.load(work.folder(CHARACTER_NET)), Pooling.load(work.folder(POOLING))
+        with step_engine(work, *_SCORING_TABLES) as connection:
+            choose_names(connection, f"fold % {SHARDS} = {number}", "weight")
+            return score_names(connection, net, pooling).sort(PREDICTIONS.key)
+
+    return score
+
+
+@step(PREDICTIONS, "predictions", inputs=PREDICTION_SHARDS, kinds=["duckdb"])
+def predictions(work: Work) -> None:
+    with step_engine(work, *PREDICTION_SHARDS) as connection:
+        write_table(connection, " UNION ALL ".join(f"FROM {shard.name}" for shard in PREDICTION_SHARDS), work)
+
+
+STEPS: list[Step] = [common_names, *(_shard(*each) for each in enumerate(PREDICTION_SHARDS)), predictions]

@@ -1,0 +1,1 @@
+"""Evidence in other scripts, carried over to the Latin spellings that people use."""

@@ -1,0 +1,20 @@
+-- Births of each five years, with half of those of the five before and after, update the answer for all years.
+WITH mixed AS (
+    SELECT name_key, country_code FROM balanced_counts WHERE birth_year IS NOT NULL
+    GROUP BY ALL HAVING least(sum(male), sum(female)) >= 5
+), periods AS (
+    SELECT name_key, country_code, birth_year // 5 + step AS period,
+        sum(male * male_weight / (1 + abs(step))) AS men, sum(female * female_weight / (1 + abs(step))) AS women
+    FROM balanced_counts SEMI JOIN mixed USING (name_key, country_code), (VALUES (-1), (0), (1)) AS steps(step)
+    WHERE birth_year IS NOT NULL GROUP BY ALL
+), latest AS (
+    -- A child born since the list was published is likelier named as the last were than as all were.
+    SELECT name_key, country_code, period + later AS period, men, women
+    FROM (FROM periods QUALIFY period = max(period) OVER (PARTITION BY country_code)), (VALUES (1), (2)) AS laters(later)
+)
+SELECT 256::BIGINT * name_id + country_id AS cell, period,
+    least(greatest(round(10000 * (men + 15 * maleness) / (men + women + 15)), 1), 9999) AS points,
+    round(men + women) AS evidence_count
+FROM (FROM periods UNION ALL FROM latest) JOIN (SELECT name_key, country_code, maleness FROM predictions) USING (name_key, country_code)
+JOIN (SELECT name_key, name_id FROM _na_names) USING (name_key) JOIN countries USING (country_code)
+WHERE abs((men + 15 * maleness) / (men + women + 15) - maleness) >= 0.01

@@ -1,0 +1,79 @@
+-- What the pooling sees of a name in a country. Evidence comes in rings: the country, the rest of its culture, and
+-- the rest of the world. The country's own head counts are kept out, so that they can be the target.
+
+CREATE MACRO share_of(male, mass) AS CASE WHEN mass > 0.05 THEN least(greatest(male / mass, 0), 1) END;
+
+-- A rough answer for the names that another leans on: its plain spelling, and its first and last words.
+CREATE TEMP VIEW rough_answers AS
+SELECT unit, place, count_mass + 2 * listing_mass + 2 * web_mass + other_mass AS mass,
+    count_male + 2 * listing_male + 2 * web_male + other_male AS male
+FROM pooled_evidence;
+CREATE MACRO rough_odds(male, mass) AS CASE WHEN mass > 0.5 THEN ln((greatest(male, 0) + 0.5) / (greatest(mass - male, 0) + 0.5)) END;
+
+CREATE TEMP TABLE asked_names AS
+SELECT *, _na_joined(name_key) AS unit, nullif(folded_key, unit) AS plain,
+    regexp_split_to_array(_na_without_accents(name_key), '[ .-]+') AS words,
+    CASE WHEN len(words) > 1 THEN _na_joined(words[1]) END AS first_word,
+    CASE WHEN len(words) > 1 THEN _na_joined(words[-1]) END AS last_word
+FROM chosen_names;
+
+CREATE TEMP TABLE sums AS
+FROM pooled_evidence SEMI JOIN asked_names USING (unit);
+
+CREATE TEMP TABLE leaned_on AS
+FROM rough_answers SEMI JOIN (
+    SELECT unnest([unit, plain, first_word, last_word]) AS unit FROM asked_names WHERE plain IS NOT NULL OR len(words) > 1
+) USING (unit) WHERE length(place) <> 2;
+
+CREATE TEMP TABLE name_facts AS
+WITH worldwide AS (FROM leaned_on WHERE place = ''), spelling_odds AS (
+    SELECT name_key, sum(ngram_weight)::DOUBLE AS ngram_odds
+    FROM (SELECT name_key, unnest(_na_features(_na_spelling(name_key, false), NULL)) AS feature FROM asked_names)
+    JOIN chosen_weights USING (feature) GROUP BY ALL
+)
+SELECT name_key, asked.unit, first_word, len(words) AS word_count, length(asked.unit) AS letter_count,
+    coalesce(ngram_odds, 0) AS ngram_odds,
+    rough_odds(plain.male - own.male, plain.mass - own.mass) AS plain_odds,
+    rough_odds(head.male, head.mass) AS first_word_odds,
+    rough_odds(tail.male, tail.mass) AS last_word_odds,
+    world.* EXCLUDE (unit, place)
+FROM asked_names AS asked
+JOIN (FROM sums WHERE place = '') AS world USING (unit)
+LEFT JOIN spelling_odds USING (name_key)
+LEFT JOIN worldwide AS own ON own.unit = asked.unit
+LEFT JOIN worldwide AS plain ON plain.unit = asked.plain
+LEFT JOIN worldwide AS head ON head.unit = first_word
+LEFT JOIN worldwide AS tail ON tail.unit = last_word;
+
+-- `questions` has name_key, country_code, net_odds and hides_web, which is set where that share is the target.
+CREATE MACRO pooling_features(questions) AS TABLE (
+    SELECT question.*, word_count, letter_count, ngram_odds, plain_odds, last_word_odds, world.web_bearers,
+        coalesce(joins_syllables, false) AS joins_syllables,
+        coalesce(rough_odds(head.male, head.mass), first_word_odds) AS first_word_odds,
+        world.count_mass - coalesce(near.count_mass, 0) AS far_count_mass,
+        share_of(world.count_male - coalesce(near.count_male, 0), far_count_mass) AS far_count_share,
+        coalesce(near.count_mass, 0) - coalesce(own.count_mass, 0) AS near_count_mass,
+        share_of(near.count_male - coalesce(own.count_male, 0), near_count_mass) AS near_count_share,
+        world.listing_mass - coalesce(near.listing_mass, 0) AS far_listing_mass,
+        share_of(world.listing_male - coalesce(near.listing_male, 0), far_listing_mass) AS far_listing_share,
+        coalesce(near.listing_mass, 0) - coalesce(own.listing_mass, 0) AS near_listing_mass,
+        share_of(near.listing_male - coalesce(own.listing_male, 0), near_listing_mass) AS near_listing_share,
+        coalesce(own.listing_mass, 0) AS own_listing_mass,
+        share_of(own.listing_male, own.listing_mass) AS own_listing_share,
+        CASE WHEN NOT hides_web THEN share_of(world.web_male, world.web_mass) END AS web_share,
+        CASE WHEN hides_web THEN 0 ELSE world.web_mass END AS web_weight,
+        coalesce(near.web_bearers / nullif(world.web_bearers, 0), 0) AS web_near_part,
+        coalesce(own.web_bearers / nullif(world.web_bearers, 0), 0) AS web_own_part,
+        share_of(world.other_male, world.other_mass) AS other_share,
+        coalesce(own.count_mass, 0) ** 2 AS own_people,
+        coalesce(share_of(own.count_male, own.count_mass), 0) AS own_share,
+        coalesce(own.count_mass + own.listing_mass > 0, false) AS has_own_evidence,
+        coalesce(nullif(own.people, 0), world.people) AS evidence_count,
+        coalesce(own.bearers, 0) AS own_bearers
+    FROM query_table(questions) AS question
+    JOIN name_facts AS world USING (name_key)
+    LEFT JOIN countries USING (country_code)
+    LEFT JOIN sums AS near ON near.unit = world.unit AND near.place = culture
+    LEFT JOIN sums AS own ON own.unit = world.unit AND own.place = country_code
+    LEFT JOIN leaned_on AS head ON head.unit = first_word AND head.place = culture
+);

@@ -1,0 +1,45 @@
+-- The two ways in: a whole table, and one name. `score_rows` stands for the stages that they share.
+
+CREATE MACRO _na_score(_na_relation) AS TABLE
+WITH _na_input AS (
+    SELECT row_number() OVER () AS _na_row, coalesce(nullif(given::VARCHAR, ''), name::VARCHAR) AS _na_text,
+        coalesce(given::VARCHAR, '') <> '' AS _na_is_given, country::VARCHAR AS _na_country, birth_year::VARCHAR AS _na_year
+    -- The empty half supplies whichever optional columns the user's relation lacks.
+    FROM (FROM query_table(_na_relation) UNION ALL BY NAME
+          SELECT NULL AS name, NULL AS given, NULL AS country, NULL AS birth_year WHERE false)
+),
+score_rows
+SELECT _na_row,
+    coalesce(_na_known, _na_missed) AS given_name,
+    CASE WHEN _na_country_id IS NOT NULL THEN substr('{{country_codes}}', 2 * _na_country_id - 1, 2) END AS country_code,
+    _na_maleness AS maleness,
+    CASE WHEN _na_maleness >= 0.8 THEN 'male' WHEN _na_maleness <= 0.2 THEN 'female'
+         WHEN _na_known_people >= 20 THEN 'unisex' WHEN _na_maleness IS NOT NULL THEN 'uncertain' END AS perceived_gender,
+    CASE WHEN _na_known_locally THEN 'country' WHEN _na_best IS NOT NULL THEN 'world'
+         WHEN _na_maleness IS NOT NULL THEN 'model' ELSE 'none' END AS basis,
+    coalesce(_na_known_people, 0)::BIGINT AS evidence_count,
+    CASE WHEN _na_fault IS NOT NULL OR _na_bad_country OR _na_bad_year THEN nullif(concat_ws('; ',
+        CASE WHEN _na_best IS NULL THEN _na_fault END,
+        CASE WHEN _na_bad_country THEN 'unknown country' END,
+        CASE WHEN _na_bad_year THEN 'no four-digit birth year' END), '') END AS reason
+FROM _na_answers;
+
+CREATE MACRO maleness(name, country, birth_year := NULL) AS (
+    WITH _na_input AS (
+        SELECT 1 AS _na_row, name::VARCHAR AS _na_text, false AS _na_is_given, country::VARCHAR AS _na_country,
+            birth_year::VARCHAR AS _na_year
+    ),
+    score_rows
+    SELECT _na_maleness FROM _na_answers
+);
+
+CREATE MACRO _na_scored_rows(_na_relation) AS TABLE
+WITH _na_given_rows AS MATERIALIZED (SELECT *, row_number() OVER () AS _na_position FROM query_table(_na_relation))
+SELECT _na_given_rows.* EXCLUDE (_na_position), _na_scores.* EXCLUDE (_na_row)
+FROM _na_given_rows JOIN _na_score('_na_given_rows') AS _na_scores ON _na_scores._na_row = _na_position
+ORDER BY _na_position;
+
+-- A view finds its tables in its own file, under any alias. It binds afresh to the user's `nameatlas_input`.
+CREATE TEMP VIEW nameatlas_input AS SELECT NULL::VARCHAR AS name;
+CREATE VIEW scored AS FROM _na_scored_rows('nameatlas_input');
+DROP VIEW nameatlas_input;

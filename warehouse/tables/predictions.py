@@ -1,0 +1,48 @@
+"""The answers."""
+
+import polars as pl
+
+from nameatlas.warehouse.schema import Column, Table
+from nameatlas.warehouse.tables.columns import COUNTRY_CODE, MALENESS, NAME_KEY
+
+# It divides the number of folds, so the shards are equally large.
+SHARDS = 5
+
+COMMON_NAMES = Table(
+    "common_names",
+    "The commonest names, which get an answer in every country.",
+    (NAME_KEY,),
+    key=("name_key",),
+    min_rows=0,
+    published=False,
+)
+
+PREDICTIONS = Table(
+    "predictions",
+    "How each name is gendered: worldwide, in each country with evidence, and for the commonest in every country.",
+    (
+        NAME_KEY,
+        COUNTRY_CODE,
+        MALENESS.but(derived_from=("*.maleness", "pooled_evidence.count_male", "ngram_weights.weight")),
+        Column("basis", pl.String, "Whether the country has evidence of its own.", values=("country", "world")),
+        Column(
+            "evidence_count",
+            pl.Int64,
+            "People counted in the country or, if none are, worldwide. Labels and shares count nobody.",
+            between=(0, None),
+            derived_from=("*.evidence_count", "pooled_evidence.people"),
+        ),
+    ),
+    key=("name_key", "country_code"),
+)
+
+PREDICTION_SHARDS = [
+    Table(
+        f"predictions_shard_{shard}",
+        f"Part {shard + 1} of {SHARDS} of `predictions`, which a worker can score on its own.",
+        PREDICTIONS.columns,
+        min_rows=0,
+        published=False,
+    )
+    for shard in range(SHARDS)
+]
