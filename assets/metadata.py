@@ -10,6 +10,8 @@ from nameatlas.warehouse.schema import Artifact, Column, Table
 from nameatlas.warehouse.store import Finding, Record, Store, describe
 from nameatlas.warehouse.work import markdown_table
 
+DIGEST = "digest"
+
 
 def declared_metadata(output: Artifact, inputs: Sequence[Artifact]) -> dict[str, Any]:
     if not isinstance(output, Table):
@@ -40,12 +42,12 @@ def _upstream_columns(column: Column, inputs: Sequence[Artifact]) -> list[dg.Tab
 
 def built_metadata(record: Record, store: Store, reused: bool) -> dict[str, Any]:
     if record.absent:
-        return {"left_out": record.absent, "missing": not record.excluded}
+        return {"left_out": record.absent, "missing": not record.excluded, DIGEST: record.digest}
     shown = {
         key.removesuffix("_md"): dg.MetadataValue.md(value) if key.endswith("_md") else value
         for key, value in record.metadata.items()
     }
-    return shown | {"path": dg.MetadataValue.path(store.folder(record)), "reused": reused}
+    return shown | {"path": dg.MetadataValue.path(store.folder(record)), "reused": reused, DIGEST: record.digest}
 
 
 def check_result(name: str, findings: Sequence[Finding]) -> dg.AssetCheckResult:

@@ -77,10 +77,28 @@ class Step:
                 return released, True
             return store.commit(Record(name, "absent", absent=str(error))), False
 
+    def would_keep(self, record: Record, settings: Settings) -> bool:
+        """Whether `run` would come to this same record, and it passed its checks."""
+        store = Store(settings.home)
+        try:
+            version = self._version(self._checked_inputs(store), self.watch(settings))
+        except MissingInputError as error:
+            excluded = isinstance(error, ExcludedInputError)
+            return (record.absent, record.excluded) == (str(error), excluded) and (
+                excluded or not (settings.strict or (self.keeps_released and self._released(settings, store)))
+            )
+        except Exception:
+            return False  # the run will meet the same error, and report it
+        return record.version == version and not record.failures and store.is_intact(record)
+
+    def _version(self, inputs: dict[str, Record], watched: Any) -> str:
+        digests = {upstream: record.digest for upstream, record in inputs.items()}
+        return fingerprint([self.output, self.code_version, digests, watched])
+
     def _reuse_or_build(self, settings: Settings, store: Store, log: Log) -> tuple[Record, bool]:
         name, inputs, watched = self.output.name, self._checked_inputs(store), self.watch(settings)
         digests = {upstream: record.digest for upstream, record in inputs.items()}
-        version = fingerprint([self.output, self.code_version, digests, watched])
+        version = self._version(inputs, watched)
         if record := store.reusable(name, version):
             store.make_current(record)
             return record, True

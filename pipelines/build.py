@@ -16,6 +16,7 @@ from nameatlas.pipelines.events import FINISHED, UNFINISHED, Event, following
 from nameatlas.pipelines.graph import graph as full_graph
 from nameatlas.pipelines.instance import open_instance
 from nameatlas.pipelines.jobs import RELEASE_KEYS, asset_keys, job_definitions, job_name, publishing
+from nameatlas.pipelines.staleness import up_to_date
 from nameatlas.pipelines.webhook import notify
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.releases.selection import MAIN_PART
@@ -86,8 +87,12 @@ class _Builder:
                 return
 
     def _run(self, part: str, publishes: list[str], instance: dg.DagsterInstance) -> bool:
-        finished = {dg.AssetKey(event.step) for event in self.outcome.of_kind(*FINISHED)}
-        keys = sorted((asset_keys(self.graph, part) - finished) | RELEASE_KEYS)
+        self.record(Event("planning", part))
+        if not self.settings.refresh:
+            for record in up_to_date(self.graph, self.settings, self._unfinished(part), instance):
+                kind = "excluded" if record.excluded else "missing" if record.absent else "reused"
+                self.record(Event(kind, record.name, record.absent or ""))
+        keys = sorted(self._unfinished(part) | RELEASE_KEYS)
         tags, failures_before = {BUILD_TAG: self.id, PART_TAG: part}, len(self.outcome.failures)
         self.record(Event("planned", part, count=len(keys)))
         with following(instance, tags, self.record):
@@ -98,6 +103,9 @@ class _Builder:
         if not success and len(self.outcome.failures) == failures_before:
             self.record(Event("failed", text=f"the run for the {part} was stopped"))
         return success
+
+    def _unfinished(self, part: str) -> set[dg.AssetKey]:
+        return asset_keys(self.graph, part) - {dg.AssetKey(event.step) for event in self.outcome.of_kind(*FINISHED)}
 
     def _execute(self, job: str, **options: Any) -> bool:
         if self.settings.executor == "in_process":

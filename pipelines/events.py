@@ -22,7 +22,8 @@ UNFINISHED = [
 
 @dataclass(frozen=True)
 class Event:
-    # waiting, planned, started, message, built, reused, missing, excluded, doubt (a check that warns), warning, failed
+    # Of a build: waiting, planning, planned. Of a step: started, message, warning, failed, one of FINISHED, or
+    # doubt, for a check that only warns.
     kind: str
     step: str = ""
     text: str = ""

@@ -42,6 +42,7 @@ def _config(settings: Settings) -> dict[str, Any]:
     config: dict[str, Any] = {
         "telemetry": {"enabled": False},
         "nux": {"enabled": False},
+        "python_logs": {"managed_python_loggers": ["nameatlas"]},
         # Capturing a step's output would swallow the progress display. Its messages reach the event log anyway.
         "compute_logs": {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"},
     }

@@ -45,9 +45,11 @@ class _Display:
         self.part = ""
 
     def show(self, event: Event) -> None:
-        if event.kind == "planned":
+        if event.kind == "planning":
             self.part = event.step
-            self.progress.reset(self.task, total=event.count)
+            self.progress.update(self.task, description="looking for changes")
+        elif event.kind == "planned":
+            self.progress.update(self.task, total=event.count, completed=0)
         elif event.kind == "started":
             self.started[event.step] = event.time
             self.progress.update(self.task, description=event.step)
@@ -63,7 +65,7 @@ class _Display:
         match event.kind:
             case "waiting":
                 return event.text
-            case "planned":
+            case "planning":
                 return f"Building the {event.step}"
             case "built" if event.step == RELEASE:
                 return f"  Published the {self.part} as release {event.count} in {seconds:.1f} s: ready to query"

@@ -22,7 +22,7 @@ def built(outcome):
     return {event.step for event in outcome.of_kind("built")}
 
 
-def test_a_first_build_publishes_part_by_part_and_names_what_is_missing(unbuilt, capsys):
+def test_a_first_build_names_what_is_missing_and_later_ones_run_only_what_changed(unbuilt, capsys):
     shutil.rmtree(unbuilt.mirror / "north")
     build_and_report(unbuilt, [], False, toy_graph)
     out, err = capsys.readouterr()
@@ -39,13 +39,13 @@ def test_a_first_build_publishes_part_by_part_and_names_what_is_missing(unbuilt,
         ]  # fmt: skip
         metadata = instance.get_latest_materialization_event(dg.AssetKey("predictions")).asset_materialization.metadata
         assert metadata["dagster/row_count"].value == 200
-
-
-def test_only_what_depends_on_a_change_is_rebuilt(toy):
-    write_source(toy, "north", flipped=1)
-    outcome = build(toy, ["predictions", "features"], make_graph=toy_graph)
+    again = build(unbuilt, ["predictions"], make_graph=toy_graph)
+    assert {event.step for event in again.of_kind("started")} == {"model_metrics", "quality_results", "release"}
+    assert built(again) == set()
+    write_source(unbuilt, "north")
+    outcome = build(unbuilt, ["predictions", "features"], make_graph=toy_graph)
     assert {"raw_north", "evidence", "predictions", "release"} <= built(outcome)
-    assert not {"raw_south", "vectors"} & built(outcome)
+    assert not {"raw_south", "vectors"} & {event.step for event in outcome.of_kind("started")}
 
 
 def test_a_corrupt_stored_file_is_made_again(toy):
