@@ -1,0 +1,30 @@
+"""`nameatlas sql`."""
+
+import argparse
+import sys
+from typing import Any
+
+
+def register(commands: Any) -> None:
+    parser = commands.add_parser(
+        "sql",
+        help="run a DuckDB query on the release",
+        description="Runs DuckDB statements on the release, which is read-only, and prints the last one's rows.",
+    )
+    parser.add_argument("query", metavar="QUERY", help='such as "SHOW TABLES"; - reads it from standard input')
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from nameatlas.cli.row_display import print_rows
+    from nameatlas.warehouse.errors import NameAtlasError
+    from nameatlas.warehouse.scoring_connection import quiet_connection
+
+    query = sys.stdin.read().removeprefix("\ufeff") if arguments.query == "-" else arguments.query
+    if not query.strip():
+        raise NameAtlasError('the query is empty: try nameatlas sql "SHOW TABLES"')
+    with quiet_connection() as connection:
+        result = connection.sql(query)
+        if result is not None and result.columns != ["Success"]:  # DuckDB's answer to SET, CREATE and the like
+            # As DuckDB spells each value, and without the libraries that Python needs for some of its types.
+            print_rows(result.columns, result.project("COLUMNS(*)::VARCHAR").iter_rows())

@@ -1,0 +1,63 @@
+"""Scoring a file batch by batch, so that its length doesn't matter."""
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import duckdb
+
+from nameatlas.cli.people_files import deliver, destination, open_people, overwrites_input
+from nameatlas.cli.row_display import TERMINAL_ROWS, tell
+from nameatlas.warehouse.bulk import SCORE_COLUMNS, added_labels, scores
+from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.formats.table import Batch, Format, TableStream
+from nameatlas.warehouse.people_columns import PeopleColumns
+from nameatlas.warehouse.scoring_connection import scoring_connection
+
+
+def predict_file(arguments: argparse.Namespace) -> None:
+    kind = destination(arguments)
+    with scoring_connection() as connection, open_people(arguments) as (table, columns):
+        if overwrites_input(arguments):
+            _refuse_to_lose_anything(table)
+        if kind is Format.WORKBOOK:
+            from nameatlas.warehouse.formats.workbook_writer import fitting_a_sheet
+
+            table = fitting_a_sheet(table)
+        elif kind is None and sys.stdout.isatty():
+            table = replace(table, batches=(Batch(batch.rows.head(TERMINAL_ROWS + 1)) for batch in table.batches))
+        labels, tally = _labels(table), Counter[str]()
+        batches = _scored(connection, table, columns, labels, tally)
+        deliver(replace(table, headings=[*table.headings, *labels], batches=batches), arguments.output)
+    if kind:
+        tell(f"Wrote {arguments.output}: {tally['scored']:,} of {tally['rows']:,} rows have a score.")
+
+
+def _refuse_to_lose_anything(table: TableStream) -> None:
+    if table.format is Format.WORKBOOK or table.title_rows:
+        lost = "formulas, formatting and other sheets" if table.format is Format.WORKBOOK else "rows above the header"
+        raise NameAtlasError(f"writing over the input would lose its {lost}: give -o another name")
+
+
+def _labels(table: TableStream) -> list[str]:
+    labels = added_labels(SCORE_COLUMNS, table.columns)
+    for usual, label in zip(SCORE_COLUMNS, labels, strict=True):
+        if label != usual:
+            tell(f"The table has its own {usual!r}, so the new column is {label!r}.")
+    return labels
+
+
+def _scored(
+    connection: duckdb.DuckDBPyConnection,
+    table: TableStream,
+    columns: PeopleColumns,
+    labels: list[str],
+    tally: Counter[str],
+) -> Iterator[Batch]:
+    for batch in table.batches:
+        found = scores(connection, batch.rows, columns)
+        tally.update(rows=len(found), scored=found["maleness"].count())
+        found.columns = labels
+        yield replace(batch, rows=batch.rows.hstack(found))

@@ -1,0 +1,33 @@
+"""The share of women in a file of people."""
+
+import argparse
+from collections.abc import Sequence
+
+import polars as pl
+
+from nameatlas.cli.people_files import deliver, destination, open_people, overwrites_input
+from nameatlas.warehouse.bulk import SHARE_COLUMNS, added_labels, shares
+from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.formats.headings import find_heading
+from nameatlas.warehouse.formats.reading import naming_the_file
+from nameatlas.warehouse.formats.table import Batch, TableStream
+from nameatlas.warehouse.scoring_connection import scoring_connection
+
+
+def share_file(arguments: argparse.Namespace) -> None:
+    if destination(arguments) and overwrites_input(arguments):
+        raise NameAtlasError("the shares would replace the list that they come from: give -o another name")
+    with scoring_connection() as connection, open_people(arguments, also=arguments.by) as (table, columns):
+        with naming_the_file(arguments.file):
+            by = list(dict.fromkeys(find_heading(table.columns, each) for each in arguments.by))
+        groups, _, found = shares(connection, (_tidied(batch.rows, by) for batch in table.batches), columns, by)
+    found.columns = added_labels(SHARE_COLUMNS, by)
+    result = pl.DataFrame([*groups, *found])
+    summary = TableStream(result.columns, iter([Batch(result)]), byte_order_mark=table.byte_order_mark)
+    deliver(summary, arguments.output)
+
+
+def _tidied(rows: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
+    """A stray space, or an accent typed as a separate mark, doesn't start a new group."""
+    texts = (rows[column] for column in by if rows[column].dtype == pl.String)
+    return rows.with_columns(text.str.strip_chars().str.normalize("NFC").replace("", None) for text in texts)
