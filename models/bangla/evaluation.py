@@ -1,6 +1,6 @@
 """The paper's measures of a model of Bangla names, on one split or over the folds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import polars as pl
@@ -28,10 +28,19 @@ def paper_metrics(tested: pl.DataFrame, maleness: np.ndarray) -> dict[str, float
     return metrics | {"loss": shared["log_loss"]}
 
 
+def fold_splits(labelled: pl.DataFrame) -> list[tuple[pl.DataFrame, pl.DataFrame]]:
+    """For each fold, the names of the other folds and its own."""
+    folds = labelled["fold"].unique().sort()
+    return [(labelled.filter(pl.col("fold") != fold), labelled.filter(fold=fold)) for fold in folds]
+
+
 def cross_validate(labelled: pl.DataFrame, scorer: Scorer) -> dict[str, float]:
-    """Each measure over all names, each scored without its fold, and a 95% interval from the spread of the folds."""
-    folds = labelled.sort("fold", maintain_order=True).partition_by("fold")
-    scores = [scorer(labelled.filter(pl.col("fold") != fold["fold"][0]), fold) for fold in folds]
+    return fold_metrics(labelled, [scorer(others, tested) for others, tested in fold_splits(labelled)])
+
+
+def fold_metrics(labelled: pl.DataFrame, scores: Sequence[np.ndarray]) -> dict[str, float]:
+    """Each measure over all names, from each fold's `scores`, with a 95% interval from the spread of the folds."""
+    folds = [tested for _, tested in fold_splits(labelled)]
     by_fold = pl.DataFrame([paper_metrics(fold, each) for fold, each in zip(folds, scores, strict=True)])
     metrics = paper_metrics(pl.concat(folds), np.concatenate(scores))
     for name, spread in by_fold.to_dict().items():

@@ -1,0 +1,1 @@
+"""Plots, and the templates of the pages that hold them."""

@@ -1,0 +1,92 @@
+// Draws `profiles` on `shapes`. Plotly reads its labels as markup, so no text of the user's is ever put in one.
+
+const INK = "#1f2a30";
+const MALENESS_COLOURS = ["#b3541e", "#eab27f", "#eeeae2", "#82bdb5", "#0f6b63"];
+const BASIS_COLOURS = { country: "#3b3486", world: "#a9a4d9", model: "#e9c85c" };
+const LINE_COLOURS = ["#3b3486", "#d08a1d", "#2f8fc4", "#a32a5c", "#5d686e"];
+const CONFIG = { displayModeBar: false, responsive: true, scrollZoom: false };
+
+// Plotly would fetch its own base map from another host. Ours is in the page, so it is handed an empty one.
+window.PlotlyGeoAssets = { topojson: { world_110m: { type: "Topology", objects: {}, arcs: [] } } };
+
+const outlined = new Set(shapes.outlines.features.map((feature) => feature.id));
+const scale = (colours) => colours.map((colour, at) => [at / (colours.length - 1), colour]);
+const LAYERS = {
+  maleness: { value: (row) => row.maleness, colours: scale(MALENESS_COLOURS) },
+  basis: {
+    value: (row) => Object.keys(BASIS_COLOURS).indexOf(row.basis) / 2,
+    colours: scale(Object.values(BASIS_COLOURS)),
+  },
+};
+
+function label(row) {
+  const people = row.evidence_count ? `<br>${row.evidence_count.toLocaleString("en")} people` : "";
+  return `<b>${row.country}</b> ${row.maleness.toFixed(2)}<br>${bases[row.basis]}${people}`;
+}
+
+function points(rows, marker) {
+  const centres = rows.map((row) => shapes.centres[row.country_code]);
+  const [lon, lat] = [0, 1].map((axis) => centres.map((centre) => centre[axis]));
+  return { type: "scattergeo", mode: "markers", lon, lat, marker, text: rows.map(label), hoverinfo: "text" };
+}
+
+function drawMap(element, countries, layer) {
+  const rows = countries.filter((row) => row.maleness !== null && row.country_code in shapes.centres);
+  const large = rows.filter((row) => outlined.has(row.country_code));
+  const small = rows.filter((row) => !outlined.has(row.country_code));
+  const evidenced = layer === LAYERS.maleness ? rows.filter((row) => row.basis === "country") : [];
+  const dot = Math.max(2.5, element.clientWidth / 190);
+  const line = { color: "#9aa3a7", width: 0.4 };
+  const areas = {
+    type: "choropleth",
+    geojson: shapes.outlines,
+    locations: large.map((row) => row.country_code),
+    z: large.map(layer.value),
+    zmin: 0,
+    zmax: 1,
+    colorscale: layer.colours,
+    showscale: false,
+    marker: { line },
+    text: large.map(label),
+    hoverinfo: "text",
+  };
+  const islands = { color: small.map(layer.value), cmin: 0, cmax: 1, colorscale: layer.colours, size: 1.5 * dot, line };
+  const dots = { color: INK, size: dot, line: { color: "#fff", width: 0.6 } };
+  const geo = { visible: false, projection: { type: "natural earth" }, lataxis: { range: [-57, 84] }, lonaxis: { range: [-180, 180] } };
+  const layout = { geo, margin: { l: 0, r: 0, t: 0, b: 0 }, showlegend: false, dragmode: false };
+  Plotly.react(element, [areas, points(small, islands), points(evidenced, dots)], layout, CONFIG);
+}
+
+function drawTrend(element, trend) {
+  const lines = [...new Set(trend.map((row) => row.country))].map((country) => {
+    const rows = trend.filter((row) => row.country === country);
+    const [x, y] = ["birth_year", "maleness"].map((column) => rows.map((row) => row[column]));
+    return { name: country, x, y, mode: "lines+markers", marker: { size: 4 }, hovertemplate: "%{x}: %{y:.2f}" };
+  });
+  const layout = {
+    colorway: LINE_COLOURS,
+    margin: { l: 44, r: 8, t: 4, b: 24 },
+    showlegend: true,
+    legend: { orientation: "h", y: -0.15 },
+    xaxis: { fixedrange: true, tickformat: "d" },
+    yaxis: { fixedrange: true, range: [-0.05, 1.05], zeroline: false, title: { text: "maleness" } },
+  };
+  Plotly.newPlot(element, lines, layout, CONFIG);
+}
+
+function showLayer(name) {
+  for (const key of document.querySelectorAll("[data-layer]")) key.hidden = key.dataset.layer !== name;
+  profiles.forEach((profile, at) => {
+    const element = document.getElementById(`map-${at}`);
+    if (element) drawMap(element, profile.countries, LAYERS[name]);
+  });
+}
+
+document.querySelector(".scale i").style.background = `linear-gradient(to right, ${MALENESS_COLOURS})`;
+for (const swatch of document.querySelectorAll(".swatch")) swatch.style.background = BASIS_COLOURS[swatch.dataset.basis];
+document.querySelector("fieldset").addEventListener("change", (event) => showLayer(event.target.value));
+showLayer("maleness");
+profiles.forEach((profile, at) => {
+  const element = document.getElementById(`trend-${at}`);
+  if (element) drawTrend(element, profile.trend);
+});

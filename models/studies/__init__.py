@@ -1,0 +1,1 @@
+"""Reproductions of two published gender models, measured beside ours."""

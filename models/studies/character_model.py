@@ -1,0 +1,56 @@
+"""The pipeline's two character models as one score, which knows a name's spelling and country and nothing else."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy.optimize import least_squares
+from scipy.special import expit
+
+from nameatlas.models.character_net import CharacterNet
+from nameatlas.warehouse.engine import engine
+from nameatlas.warehouse.names.countries import countries
+
+_SPELT = """
+    CREATE TEMP TABLE spelt AS
+    SELECT row, country_code, culture, _na_spelling(name_key, coalesce(joins_syllables, false)) AS spelling
+    FROM scored LEFT JOIN countries USING (country_code)"""
+_WITH_NGRAMS = """
+    SELECT spelling, country_code, round(coalesce(ngrams, 0), 6) AS ngrams
+    FROM spelt LEFT JOIN (
+        SELECT row, sum(holdout_weight) AS ngrams
+        FROM (SELECT row, unnest(_na_features(spelling, culture)) AS feature FROM spelt) JOIN weights USING (feature)
+        GROUP BY row) USING (row)
+    ORDER BY row"""
+
+
+@dataclass(frozen=True)
+class CharacterModel:
+    """Neither the net nor the `holdout_weight`s have met a name of the validation or test folds, in any source."""
+
+    net: CharacterNet
+    weights: pl.DataFrame
+    # For the net's log odds, the n-grams' and a constant.
+    mixture: tuple[float, ...] = (0.5, 0.5, 0.0)
+
+    @classmethod
+    def load(cls, net_folder: Path, weights: pl.DataFrame) -> "CharacterModel":
+        return cls(CharacterNet.load(net_folder), weights)
+
+    def mixed_on(self, validation: pl.DataFrame) -> "CharacterModel":
+        """With the three numbers of the mixture fitted to the study's own loss."""
+        log_odds, targets = self.log_odds(validation), validation["source_maleness"].to_numpy()
+        fitted = least_squares(lambda mixture: expit(log_odds @ mixture) - targets, self.mixture)
+        return replace(self, mixture=tuple(fitted.x.round(4)))
+
+    def maleness(self, rows: pl.DataFrame) -> np.ndarray:
+        return expit(self.log_odds(rows) @ self.mixture)
+
+    def log_odds(self, rows: pl.DataFrame) -> np.ndarray:
+        with engine() as connection:
+            connection.register("scored", rows.select("name_key", "country_code").with_row_index("row"))
+            connection.register("countries", countries())
+            connection.register("weights", self.weights)
+            spelt = connection.execute(_SPELT).sql(_WITH_NGRAMS).pl()
+        return np.column_stack([self.net.score(spelt), spelt["ngrams"].to_numpy(), np.ones(rows.height)])
