@@ -9,11 +9,13 @@ from nameatlas.warehouse import evidence_checks as checks
 from nameatlas.warehouse.engine import read_sql, step_engine, write_table
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.evidence import DROPPED_BY_REASON, USABLE_EVIDENCE, judge_rows, names_with_folds
+from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.catalogue import Source, catalogue
 from nameatlas.warehouse.tables.evidence import (
     DROPPED_ROWS,
     EVIDENCE,
+    FAMILY_NAME_SPREAD,
     GIVEN_NAME_SPREAD,
     NAME_TOTALS,
     NAMES,
@@ -22,7 +24,7 @@ from nameatlas.warehouse.tables.evidence import (
     TARGETS,
     TRAINING_SET,
 )
-from nameatlas.warehouse.tables.raw import GIVEN_NAME_COUNTRIES, SOURCES
+from nameatlas.warehouse.tables.raw import FAMILY_NAME_COUNTRIES, GIVEN_NAME_COUNTRIES, SOURCES
 from nameatlas.warehouse.work import Work
 
 
@@ -30,7 +32,7 @@ def _evidence(sources: Sequence[Source]) -> Step:
     @step(
         EVIDENCE,
         "evidence",
-        inputs=[SOURCES],
+        inputs=[SOURCES, GIVEN_NAME_SPREAD, FAMILY_NAME_SPREAD],
         optional=[source.table for source in sources],
         checks=[checks.every_source_contributes, checks.lists_hold_both_sexes],
         kinds=["duckdb"],
@@ -39,7 +41,7 @@ def _evidence(sources: Sequence[Source]) -> Step:
         loaded = [source for source in sources if work.has(source.table)]
         if not loaded:
             raise NameAtlasError("no source could be loaded: `nameatlas sources` says why for each")
-        with step_engine(work, SOURCES) as connection:
+        with step_engine(work, SOURCES, GIVEN_NAME_SPREAD, FAMILY_NAME_SPREAD) as connection:
             files = {source.id: work.path(source.table) for source in loaded}
             judge_rows(connection, files, {source.id: source.compiled_from for source in loaded})
             write_table(connection, USABLE_EVIDENCE, work)
@@ -60,10 +62,13 @@ def name_totals(work: Work) -> None:
         write_table(connection, read_sql("name_totals.sql"), work)
 
 
-@step(GIVEN_NAME_SPREAD, "evidence", optional=[GIVEN_NAME_COUNTRIES], kinds=["duckdb"])
-def given_name_spread(work: Work) -> None:
-    with step_engine(work, GIVEN_NAME_COUNTRIES) as connection:
-        write_table(connection, read_sql("spread.sql", {"table": GIVEN_NAME_COUNTRIES.name}), work)
+def _spread(table: Table, ranks: Table) -> Step:
+    @step(table, "evidence", optional=[ranks], kinds=["duckdb"])
+    def spread(work: Work) -> None:
+        with step_engine(work, ranks) as connection:
+            write_table(connection, read_sql("spread.sql", {"table": ranks.name}), work)
+
+    return spread
 
 
 @step(ROMANISED_TOTALS, "evidence", inputs=[NAME_TOTALS, GIVEN_NAME_SPREAD], kinds=["polars"])
@@ -102,13 +107,6 @@ def training_set(work: Work) -> None:
 
 
 def evidence_steps(settings: Settings) -> list[Step]:
-    return [
-        _evidence(catalogue(settings)),
-        dropped_rows,
-        name_totals,
-        given_name_spread,
-        romanised_totals,
-        names,
-        targets,
-        training_set,
-    ]
+    spreads = [_spread(GIVEN_NAME_SPREAD, GIVEN_NAME_COUNTRIES), _spread(FAMILY_NAME_SPREAD, FAMILY_NAME_COUNTRIES)]
+    evidence = [_evidence(catalogue(settings)), dropped_rows, name_totals, romanised_totals]
+    return [*spreads, *evidence, names, targets, training_set]

@@ -6,15 +6,14 @@ from nameatlas.assets.step import Step, step
 from nameatlas.warehouse.engine import read_sql, step_engine, write_table
 from nameatlas.warehouse.names.countries import countries, country_aliases
 from nameatlas.warehouse.tables import lookups
-from nameatlas.warehouse.tables.evidence import EVIDENCE, GIVEN_NAME_SPREAD, NAMES
+from nameatlas.warehouse.tables.evidence import EVIDENCE, FAMILY_NAME_SPREAD, GIVEN_NAME_SPREAD, NAMES
 from nameatlas.warehouse.tables.models import NGRAM_WEIGHTS, POOLED_EVIDENCE
 from nameatlas.warehouse.tables.predictions import PREDICTIONS
-from nameatlas.warehouse.tables.raw import FAMILY_NAME_COUNTRIES
 from nameatlas.warehouse.tables.studies import BANGLA_WEIGHTS
 from nameatlas.warehouse.work import Work
 
 _GROUP = "name_logic"
-_WORD_SOURCES = (GIVEN_NAME_SPREAD, POOLED_EVIDENCE, PREDICTIONS)
+_WORD_SOURCES = (GIVEN_NAME_SPREAD, FAMILY_NAME_SPREAD, POOLED_EVIDENCE, PREDICTIONS)
 _YEAR_SOURCES = (EVIDENCE, PREDICTIONS, lookups.WORLD_ANSWERS)
 
 
@@ -35,15 +34,13 @@ def endings(work: Work) -> pl.DataFrame:
     return family_endings().sort(lookups.ENDINGS.key)
 
 
-@step(lookups.WORDS, _GROUP, inputs=_WORD_SOURCES, optional=[FAMILY_NAME_COUNTRIES], kinds=["duckdb"])
+@step(lookups.WORDS, _GROUP, inputs=_WORD_SOURCES, kinds=["duckdb"])
 def words(work: Work) -> None:
     from nameatlas.warehouse.names.lexicon import listed_words
 
-    with step_engine(work, *_WORD_SOURCES, FAMILY_NAME_COUNTRIES) as connection:
+    with step_engine(work, *_WORD_SOURCES) as connection:
         connection.register("countries", countries())
         connection.register("listed_words", listed_words())
-        spread = read_sql("spread.sql", {"table": FAMILY_NAME_COUNTRIES.name})
-        connection.execute(f"CREATE TEMP TABLE family_name_spread AS {spread}")
         write_table(connection, read_sql("lookup_words.sql"), work)
 
 

@@ -1,5 +1,6 @@
 """The in-memory DuckDB that build steps compute in, with the name logic loaded."""
 
+import glob
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -23,6 +24,11 @@ def read_sql(file: str, texts: Mapping[str, object] | None = None) -> str:
     return re.sub(r"\{\{(\w+)\}\}", lambda slot: sql_text((texts or {})[slot[1]])[1:-1], template)
 
 
+def parquet_scan(path: Path) -> str:
+    """Reads that one file, even if a folder on its path has `[`, `*` or `=` in its name."""
+    return f"read_parquet({sql_text(glob.escape(str(path)))}, hive_partitioning = false)"
+
+
 def install_normalisation(connection: duckdb.DuckDBPyConnection) -> None:
     connection.execute(read_sql("normalise.sql", character_maps()))
 
@@ -41,7 +47,7 @@ def step_engine(work: Work, *tables: Table) -> Iterator[duckdb.DuckDBPyConnectio
         connection.execute(f"SET memory_limit = '{_MEMORY_LIMIT}'; SET temp_directory = {sql_text(work.out / 'spill')}")
         for table in tables:
             if table.name == work.output.name or work.has(table):
-                connection.read_parquet(str(work.path(table))).create_view(table.name)
+                connection.execute(f"CREATE VIEW {table.name} AS FROM {parquet_scan(work.path(table))}")
             else:
                 connection.register(table.name, work.scan(table).collect().to_arrow())
         yield connection

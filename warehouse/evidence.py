@@ -8,7 +8,7 @@ import polars as pl
 from anyascii import anyascii
 
 from nameatlas.warehouse.connection import sql_text
-from nameatlas.warehouse.engine import read_sql
+from nameatlas.warehouse.engine import parquet_scan, read_sql
 from nameatlas.warehouse.names.corrections import HELD_OUT_NAMES, PLACEHOLDERS
 from nameatlas.warehouse.names.countries import country_aliases
 from nameatlas.warehouse.tables.columns import FOLDS
@@ -24,8 +24,7 @@ def judge_rows(
 ) -> None:
     """Gives every raw row a key, a country code and, if it can't be used, the reason."""
     parts = (
-        f"SELECT {sql_text(source)} AS source_id, * FROM read_parquet({sql_text(file)})"
-        for source, file in raw_files.items()
+        f"SELECT {sql_text(source)} AS source_id, * FROM {parquet_scan(file)}" for source, file in raw_files.items()
     )
     connection.execute(f"CREATE TEMP VIEW raw_rows AS {' UNION ALL '.join(parts)}")
     copied = [(compilation, upstream) for compilation, lists in compiled_from.items() for upstream in lists]

@@ -24,3 +24,4 @@ def install(connection: duckdb.DuckDBPyConnection) -> None:
     install_normalisation(connection)
     connection.execute(read_sql("find_given_name.sql", texts))
     connection.execute(read_sql("score.sql", texts).replace("score_rows\n", read_sql("score_rows.sql", texts)))
+    connection.execute(read_sql("share.sql"))

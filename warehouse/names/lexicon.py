@@ -12,7 +12,7 @@ from nameatlas.warehouse.names.countries import countries
 _MARKERS = tomllib.loads((Path(__file__).parent / "markers.toml").read_text(encoding="utf-8"))
 # nameparser's kinds, by the role that they play here. Its occupations ("baker", "critic") would swallow real names.
 _KINDS = {
-    "title": ("salutation", "academic", "religious", "military", "style", "nobility", "office"),
+    "title": ("salutation", "academic", "religious", "military", "style", "office"),
     "suffix": ("generation", "courtesy", "agnomen", "honorific", "professional_honorific"),
     "credential": ("credential",),
     "particle": ("preposition", "article"),

@@ -1,7 +1,14 @@
--- Reads raw_rows, sources, compiled_from, country_aliases and placeholders. Leaves judged_rows and usable_evidence.
+-- Reads raw_rows, sources, the two spreads, compiled_from, country_aliases and placeholders.
+-- Leaves judged_rows and usable_evidence.
 
-CREATE TEMP VIEW keyed_rows AS
-SELECT *,
+CREATE TEMP TABLE clear_family_names AS
+SELECT name_key
+FROM (SELECT name_key, sum(bearers) AS as_family FROM family_name_spread GROUP BY ALL)
+LEFT JOIN (SELECT name_key, sum(bearers) AS as_given FROM given_name_spread GROUP BY ALL) USING (name_key)
+WHERE as_family > 2 * coalesce(as_given, 0) + 300;
+
+CREATE TEMP TABLE faulted_rows AS
+SELECT source_id, kind, origin, name_key, country_code, birth_year, sex, count, share, frequency,
     CASE WHEN coalesce(name_key, '') = '' THEN 'no name'
          WHEN name_key IN (FROM placeholders) THEN 'placeholder'
          WHEN NOT regexp_full_match(name_key, '''?\pL[\pL\pM]*(?:[ ''.-]{1,2}\pL[\pL\pM]*)*[''.]?') THEN 'digits or symbols'
@@ -11,16 +18,17 @@ SELECT *,
          WHEN country_key IS NOT NULL AND country_code IS NULL THEN 'unknown country'
          WHEN kind IN ('births', 'residents') AND coalesce(count, 0) = 0 THEN 'suppressed or zero count'
          WHEN share = 0 THEN 'zero share'
+         -- Lists gathered from the web hold whole names, whose rows would then answer for everyone of that name.
+         WHEN kind = 'share' AND CASE WHEN contains(name_key, ' ') THEN split_part(name_key, ' ', -1) END
+              IN (FROM clear_family_names) THEN 'ends in a family name'
     END AS fault
 FROM (
-    SELECT raw_rows.* EXCLUDE (country), name_key(name) AS name_key, _na_country_key(country) AS country_key,
+    SELECT raw_rows.*, name_key(name) AS name_key, _na_country_key(country) AS country_key,
         -- A compilation's head counts have no years, so like counts of residents they add to nothing.
         CASE WHEN kind = 'share' AND count IS NOT NULL THEN 'residents' ELSE kind END AS kind
     FROM raw_rows JOIN sources USING (source_id)
 )
 LEFT JOIN country_aliases USING (country_key);
-
-CREATE TEMP TABLE faulted_rows AS SELECT * EXCLUDE (name, country_key) FROM keyed_rows;
 
 -- What each compilation could have copied, with and without the country.
 CREATE TEMP TABLE copyable AS
@@ -34,22 +42,23 @@ JOIN compiled_from ON upstream = listed.source_id;
 
 -- A row that names its origin is a repeat if that list is loaded. One that doesn't is taken for a repeat if any
 -- list that the compilation drew on has the name.
+CREATE TEMP TABLE repeats AS
+SELECT rowid AS repeated_row FROM faulted_rows
+WHERE origin <> source_id AND origin IN (SELECT source_id FROM sources WHERE status = 'loaded')
+UNION
+SELECT compiled_row FROM (
+    SELECT rowid AS compiled_row, source_id, folded_key(name_key) AS folded_key, coalesce(country_code, '') AS place
+    FROM faulted_rows WHERE count IS NULL AND source_id IN (SELECT compilation FROM compiled_from)
+) SEMI JOIN copyable USING (source_id, folded_key, place);
+
 CREATE TEMP VIEW judged_rows AS
-SELECT rows.* EXCLUDE (fault),
-    coalesce(fault, CASE
-        WHEN origin <> rows.source_id AND origin IN (SELECT source_id FROM sources WHERE status = 'loaded')
-            OR copyable.source_id IS NOT NULL AND count IS NULL
-        THEN 'repeats a list that is loaded' END) AS reason
-FROM faulted_rows AS rows
-LEFT JOIN copyable
-    ON copyable.source_id = rows.source_id
-    AND copyable.folded_key = folded_key(rows.name_key)
-    AND copyable.place = coalesce(rows.country_code, '');
+SELECT *, coalesce(fault, CASE WHEN rowid IN (FROM repeats) THEN 'repeats a list that is loaded' END) AS reason
+FROM faulted_rows;
 
 CREATE TEMP VIEW usable_evidence AS
 WITH weighed AS (
     SELECT *,
-        CASE sex WHEN 'M' THEN 1 WHEN 'F' THEN 0 ELSE 0.5 END AS side,
+        CASE sex WHEN 'M' THEN 1 WHEN 'F' THEN 0 ELSE 0.5::DOUBLE END AS side,
         -- A label with a share is "mostly" that sex, and the rest are of the other.
         CASE WHEN kind = 'label' THEN 0.5 + (side - 0.5) * (2 * coalesce(share, 1) - 1) ELSE side END AS male_part,
         CASE kind WHEN 'label' THEN coalesce(nullif(frequency, 0), nullif(count, 0), 1)
@@ -57,8 +66,8 @@ WITH weighed AS (
     FROM judged_rows WHERE reason IS NULL
 )
 SELECT name_key, source_id, kind, coalesce(origin, source_id) AS origin, country_code, birth_year,
-    sum(count * male_part) FILTER (male_part > 0) AS male_count,
-    sum(count * (1 - male_part)) FILTER (male_part < 1) AS female_count,
+    sum(CASE WHEN male_part > 0 THEN count * male_part END) AS male_count,
+    sum(CASE WHEN male_part < 1 THEN count * (1 - male_part) END) AS female_count,
     round(sum(weight * male_part) / sum(weight), 6) AS male_share,
     max(frequency) AS frequency
 FROM weighed GROUP BY ALL;

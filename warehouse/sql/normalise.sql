@@ -46,14 +46,14 @@ CREATE MACRO _na_spelling(_na_key, _na_joins_syllables) AS
     trim(regexp_replace(replace(_na_without_accents(_na_key), '''', ''), '[ .-]+',
                         CASE WHEN _na_joins_syllables THEN '' ELSE ' ' END, 'g'));
 
--- The pieces of 2 to 5 characters. A Han or Hangul character is a whole syllable, so there it counts alone too.
+-- From each position, the next 2 to 5 characters; 1 to 4 outside ASCII, where one can be a whole syllable. Near the end
+-- the longer ones run out and repeat the shorter, which gives the ending the extra say that it deserves.
 CREATE MACRO _na_grams(_na_marked) AS
-    flatten(list_transform(
-        range(CASE WHEN strlen(_na_marked) = length(_na_marked) THEN 2 ELSE 1 END, 6),
-        lambda _na_size: list_transform(range(1, length(_na_marked) - _na_size + 2),
-                                        lambda _na_at: substr(_na_marked, _na_at, _na_size))));
+    list_transform(range(4 * length(_na_marked) - 4), lambda _na_at: substr(
+        _na_marked, (_na_at >> 2) + 1, (_na_at & 3) + CASE WHEN strlen(_na_marked) = length(_na_marked) THEN 2 ELSE 1 END));
 
 -- A name's two ends have a second weight in each naming culture. The bare prefixes are the intercepts.
+-- Pass a column, not an expression: the lambdas would work it out again for every piece.
 CREATE MACRO _na_features(_na_spelt, _na_culture) AS
     list_concat(
         _na_grams('^' || _na_spelt || '$'),

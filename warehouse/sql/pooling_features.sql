@@ -12,9 +12,9 @@ CREATE MACRO rough_odds(male, mass) AS CASE WHEN mass > 0.5 THEN ln((greatest(ma
 
 CREATE TEMP TABLE asked_names AS
 SELECT *, _na_joined(name_key) AS unit, nullif(folded_key, unit) AS plain,
-    regexp_split_to_array(_na_without_accents(name_key), '[ .-]+') AS words,
-    CASE WHEN len(words) > 1 THEN _na_joined(words[1]) END AS first_word,
-    CASE WHEN len(words) > 1 THEN _na_joined(words[-1]) END AS last_word
+    _na_spelling(name_key, false) AS spelling, string_split(spelling, ' ') AS words,
+    CASE WHEN len(words) > 1 THEN words[1] END AS first_word,
+    CASE WHEN len(words) > 1 THEN words[-1] END AS last_word
 FROM chosen_names;
 
 CREATE TEMP TABLE sums AS
@@ -25,12 +25,16 @@ FROM rough_answers SEMI JOIN (
     SELECT unnest([unit, plain, first_word, last_word]) AS unit FROM asked_names WHERE plain IS NOT NULL OR len(words) > 1
 ) USING (unit) WHERE length(place) <> 2;
 
+-- DuckDB can't tell how many pieces there will be, and would build its hash table on them rather than on the weights.
+SET disabled_optimizers = 'build_side_probe_side,join_order';
+CREATE TEMP TABLE spelling_odds AS
+SELECT name_row, sum(ngram_weight)::DOUBLE AS ngram_odds
+FROM (SELECT rowid AS name_row, unnest(_na_features(spelling, NULL)) AS feature FROM asked_names)
+JOIN chosen_weights USING (feature) GROUP BY ALL;
+RESET disabled_optimizers;
+
 CREATE TEMP TABLE name_facts AS
-WITH worldwide AS (FROM leaned_on WHERE place = ''), spelling_odds AS (
-    SELECT name_key, sum(ngram_weight)::DOUBLE AS ngram_odds
-    FROM (SELECT name_key, unnest(_na_features(_na_spelling(name_key, false), NULL)) AS feature FROM asked_names)
-    JOIN chosen_weights USING (feature) GROUP BY ALL
-)
+WITH worldwide AS (FROM leaned_on WHERE place = '')
 SELECT name_key, asked.unit, first_word, len(words) AS word_count, length(asked.unit) AS letter_count,
     coalesce(ngram_odds, 0) AS ngram_odds,
     rough_odds(plain.male - own.male, plain.mass - own.mass) AS plain_odds,
@@ -39,7 +43,7 @@ SELECT name_key, asked.unit, first_word, len(words) AS word_count, length(asked.
     world.* EXCLUDE (unit, place)
 FROM asked_names AS asked
 JOIN (FROM sums WHERE place = '') AS world USING (unit)
-LEFT JOIN spelling_odds USING (name_key)
+LEFT JOIN spelling_odds ON name_row = asked.rowid
 LEFT JOIN worldwide AS own ON own.unit = asked.unit
 LEFT JOIN worldwide AS plain ON plain.unit = asked.plain
 LEFT JOIN worldwide AS head ON head.unit = first_word

@@ -1,5 +1,7 @@
 """What the sources say once cleaned, and the targets drawn from it."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from nameatlas.warehouse.schema import Column, Table
@@ -152,4 +154,8 @@ GIVEN_NAME_SPREAD = Table(
     key=("name_key", "country_code"),
     min_rows=0,
     published=False,
+)
+
+FAMILY_NAME_SPREAD = replace(
+    GIVEN_NAME_SPREAD, name="family_name_spread", description=GIVEN_NAME_SPREAD.description.replace("given", "family")
 )
