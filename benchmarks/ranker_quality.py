@@ -1,8 +1,8 @@
 """How fast the ranker learns hidden tastes, beside Earnest's settings, on the release's names.
 
-    python benchmarks/ranker_quality.py [--seeds 20]
+    python benchmarks/ranker_quality.py [--seeds 60]
 
-Earnest's settings take about half a minute of one core for each simulated user, and each seed has three users.
+Each seed is one simulated user, and the kinds of taste take turns. Earnest's settings take half a minute a user.
 """
 
 import argparse
@@ -56,11 +56,11 @@ def simulate(seeds: int, settings: Settings) -> pl.DataFrame:
     names, features = released_features()
     rows = []
     for seed in range(seeds):
-        for taste in TASTES:
-            liking = taste(names, features, np.random.default_rng([seed, 0]))
-            ours = Ours(Ranker(f"{taste.__name__} {seed}", seed=seed, settings=settings), names)
-            earnest = Earnest(features, np.random.default_rng([seed, 2]))
-            rows.append((taste.__name__, *play(ours, liking, seed), *play(earnest, liking, seed)))
+        taste = TASTES[seed % len(TASTES)]
+        liking = taste(names, features, np.random.default_rng([seed, 0]))
+        ours = Ours(Ranker(f"user {seed}", seed=seed, settings=settings), names)
+        earnest = Earnest(features, np.random.default_rng([seed, 2]))
+        rows.append((taste.__name__, *play(ours, liking, seed), *play(earnest, liking, seed)))
     columns = [f"{who}_{rounds}" for who in ("nameatlas", "earnest") for rounds in CHECKPOINTS]
     return pl.DataFrame(rows, ["taste", *columns], orient="row")
 
@@ -78,6 +78,6 @@ def summary(users: pl.DataFrame) -> pl.DataFrame:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--seeds", type=int, default=len(TASTES))
     with tempfile.TemporaryDirectory() as folder:
         print(markdown_table(summary(simulate(parser.parse_args().seeds, scratch_settings(folder)))))

@@ -31,7 +31,7 @@ def map_positions(features: np.ndarray, seed: int) -> np.ndarray:
         min_dist=0.4,
         init="pca",
         precomputed_knn=(rows, distances),
-        compatibility_layout=True,  # the newer layout takes much longer to compile
+        compatibility_layout=True,  # the newer layout takes longer to compile
         random_state=seed,
         n_jobs=1,
     )

@@ -7,8 +7,8 @@ from threading import Lock
 import polars as pl
 
 from nameatlas.models.ranker.space import AXES_SAMPLE, NameSpace
-from nameatlas.warehouse.connection import connect
 from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.scoring_connection import quiet_connection
 from nameatlas.warehouse.tables.features import NAME_FEATURES
 
 BATCH_ROWS = 8192
@@ -18,7 +18,7 @@ _ONE_READER = Lock()
 def released_tables(release: Path) -> list[str]:
     if not release.is_file():
         return []
-    with connect(release) as connection:
+    with quiet_connection(release) as connection:
         return [name for (name,) in connection.execute("SHOW TABLES").fetchall()]
 
 
@@ -32,7 +32,7 @@ def released_space(release: Path) -> NameSpace:
 def _read(release: Path, stamp: object) -> NameSpace:
     if NAME_FEATURES.name not in released_tables(release):
         raise NameAtlasError(f"there are no name features in {release}: run `nameatlas build features` first")
-    with connect(release) as connection:
+    with quiet_connection(release) as connection:
         connection.execute("SET memory_limit = '500MB'")  # or DuckDB keeps every block that it has read
         table = connection.sql("SELECT name, popularity_rank, features FROM name_features")
         sample = table.filter(f"popularity_rank <= {AXES_SAMPLE}").pl()

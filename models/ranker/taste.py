@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from threadpoolctl import ThreadpoolController
 
 from nameatlas.models.ranker.choice_model import ChoiceModel
 from nameatlas.models.ranker.clicks import Clicks
@@ -14,6 +15,8 @@ from nameatlas.models.ranker.trees import Trees
 
 SHORTLIST = 3000
 TREES_WEIGHT = 2.0
+# The products are small. Threads gain little on them, and make a click several times slower on a busy computer.
+_one_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
 
 
 @dataclass(frozen=True)
@@ -48,9 +51,11 @@ class Taste:
     trees: Trees
 
     @classmethod
+    @_one_thread
     def fit(cls, space: NameSpace, clicks: Clicks) -> "Taste":
         return cls(space, ChoiceModel.fit(space, clicks), Trees.fit(space, clicks))
 
+    @_one_thread
     def rank(self, rows: np.ndarray) -> Ranking:
         """A linear scan orders all of `rows`. The whole model then reorders the best of them, above the rest."""
         scores = self.smooth.linear_scores(self.space)[rows]

@@ -1,5 +1,6 @@
 """What the page reads from the release: look-ups, the world map and the map of names."""
 
+from contextlib import AbstractContextManager
 from typing import Annotated
 
 import duckdb
@@ -9,8 +10,9 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from nameatlas.models.ranker.release import released_tables
-from nameatlas.warehouse.connection import connect
 from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.scoring import lookup
+from nameatlas.warehouse.scoring_connection import quiet_connection
 from nameatlas.warehouse.tables.features import COUNTRIES
 from nameatlas.web.guard import POLICY
 
@@ -29,11 +31,11 @@ def _question(request: Request) -> Question:
     return Question.model_validate(dict(request.query_params))
 
 
-def _release_with(request: Request, table: str, part: str) -> duckdb.DuckDBPyConnection:
+def _release_with(request: Request, table: str, part: str) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
     release = request.app.state.settings.release
     if table not in released_tables(release):
         raise NameAtlasError(f"{table} has not been built: run `nameatlas build {part}`")
-    return connect(release)
+    return quiet_connection(release)
 
 
 def status(request: Request) -> Response:
@@ -41,8 +43,6 @@ def status(request: Request) -> Response:
 
 
 def look_up(request: Request) -> Response:
-    from nameatlas.warehouse.scoring import lookup
-
     asked = _question(request)
     with _release_with(request, "predictions", "predictions") as connection:
         return JSONResponse(lookup(connection, asked.name, asked.country, asked.birth_year))
