@@ -12,10 +12,10 @@ import polars as pl
 
 from nameatlas.assets.metadata import built_metadata, check_result, declared_metadata
 from nameatlas.warehouse import expectations
+from nameatlas.warehouse.artifact_checks import saved_files
 from nameatlas.warehouse.code_version import code_version
 from nameatlas.warehouse.errors import ExcludedInputError, MissingInputError, NameAtlasError
 from nameatlas.warehouse.files import fingerprint
-from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.schema import Artifact, Table
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.store import Finding, Record, Store, hash_files
@@ -34,8 +34,7 @@ class Step:
     to be left out, together with the steps that name it in `inputs` rather than in `optional`.
     `watch` returns whatever else the output depends on: settings, or the hashes of outside files.
     A check's name and docstring are shown in Dagster.
-    `after` only orders the step in the graph. With `keeps_released`, an input that goes missing is replaced by the
-    step's output in the current release.
+    `after` only orders the step in the graph.
     """
 
     output: Artifact
@@ -47,7 +46,6 @@ class Step:
     watch: Callable[[Settings], Any] = lambda settings: None
     kinds: Sequence[str] = ()
     after: Sequence[Artifact] = ()
-    keeps_released: bool = False
 
     @property
     def upstream(self) -> list[Artifact]:
@@ -55,13 +53,13 @@ class Step:
 
     @property
     def all_checks(self) -> list[Check]:
-        return [*([expectations.declared_expectations] if isinstance(self.output, Table) else []), *self.checks]
+        return [expectations.declared_expectations if isinstance(self.output, Table) else saved_files, *self.checks]
 
     @property
     def code_version(self) -> str:
         return code_version(*(Path(inspect.getfile(code)) for code in (self.compute, *self.all_checks)))
 
-    def run(self, settings: Settings, log: Log = print, warn: Log = print) -> tuple[Record, bool]:
+    def run(self, settings: Settings, log: Log = print) -> tuple[Record, bool]:
         """The step's record, and whether it was reused."""
         store, name = Store(settings.home), self.output.name
         try:
@@ -71,10 +69,6 @@ class Step:
         except MissingInputError as error:
             if settings.strict:
                 raise NameAtlasError(f"{name} is missing, and the build is strict: {error}") from error
-            if self.keeps_released and (released := self._released(settings, store)):
-                warn(f"{name} stays as it is in the current release: {error}")
-                store.make_current(released)
-                return released, True
             return store.commit(Record(name, "absent", absent=str(error))), False
 
     def would_keep(self, record: Record, settings: Settings) -> bool:
@@ -84,9 +78,7 @@ class Step:
             version = self._version(self._checked_inputs(store), self.watch(settings))
         except MissingInputError as error:
             excluded = isinstance(error, ExcludedInputError)
-            return (record.absent, record.excluded) == (str(error), excluded) and (
-                excluded or not (settings.strict or (self.keeps_released and self._released(settings, store)))
-            )
+            return (record.absent, record.excluded) == (str(error), excluded) and (excluded or not settings.strict)
         except Exception:
             return False  # the run will meet the same error, and report it
         return record.version == version and not record.failures and store.is_intact(record)
@@ -108,11 +100,6 @@ class Step:
             findings = {check.__name__: list(check(work)) for check in self.all_checks}
             record = Record(name, version, folder.name, hash_files(folder), digests, findings, work.metadata)
         return store.commit(record), False
-
-    def _released(self, settings: Settings, store: Store) -> Record | None:
-        current = Archive(settings.home).current()
-        listed = current and current.records.get(self.output.name)
-        return store.reusable(listed.name, listed.version) if listed else None
 
     def _checked_inputs(self, store: Store) -> dict[str, Record]:
         """Dagster's blocking checks guard only their own run, so a step launched alone looks for itself."""
@@ -156,7 +143,7 @@ class Step:
         def materialize(context: dg.AssetExecutionContext) -> Iterator[Any]:
             settings = context.resources.nameatlas
             with explained_failures():
-                record, reused = self.run(settings, context.log.info, context.log.warning)
+                record, reused = self.run(settings, context.log.info)
             if record.absent and not record.excluded:
                 context.log.warning(f"{name} is left out: {record.absent}")
             yield dg.MaterializeResult(

@@ -2,57 +2,41 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
+from nameatlas.assets import bangla, features, lookups, models, predictions, rankings, studies
+from nameatlas.assets.evidence import evidence_steps
 from nameatlas.assets.graph import Graph
 from nameatlas.assets.sources import source_steps
 from nameatlas.assets.step import Step
+from nameatlas.models.report import release_report
 from nameatlas.warehouse.releases.similar_names import install_similar_names
+from nameatlas.warehouse.scoring import install
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.catalogue import catalogue, exclusion
 from nameatlas.warehouse.sources.updates import refresh_unpinned
 from nameatlas.warehouse.tables.raw import FAMILY_NAME_COUNTRIES, GIVEN_NAME_COUNTRIES
 
 
-def _landed(module, name, default=()):  # TEMPORARY
-    return getattr(import_module(f"nameatlas.{module}"), name, default) if find_spec(f"nameatlas.{module}") else default
-
-
-def _nothing(connection):  # TEMPORARY
-    pass
-
-
 def graph(settings: Settings) -> Graph:
     ids = {source.table.name: source.id for source in catalogue(settings)}
-    sources = [_unattended(step, ids) if step.output.name in ids else step for step in source_steps(settings)]
-    evidence = _landed("assets.evidence", "evidence_steps", lambda _: [])(settings)
+    sources = [_refreshing(step, ids) if step.output.name in ids else step for step in source_steps(settings)]
+    fitted = [*models.STEPS, *bangla.STEPS, *predictions.STEPS, *lookups.STEPS]
     return Graph(
         parts={
-            "predictions": [
-                *sources,
-                *evidence,
-                *_landed("assets.models", "STEPS"),
-                *_landed("assets.bangla", "STEPS"),
-                *_landed("assets.predictions", "STEPS"),
-                *_landed("assets.lookups", "STEPS"),
-            ],
-            "features": _landed("assets.features", "STEPS"),
-            "studies": _landed("assets.studies", "STEPS"),
+            "predictions": [*sources, *evidence_steps(settings), *fitted],
+            "features": features.STEPS,
+            "studies": studies.STEPS,
         },
         exclusions=_exclusions,
-        macros={
-            "predictions": _landed("warehouse.scoring", "install", _nothing),
-            "name_features": install_similar_names,
-        },
-        report=_landed("models.report", "release_report", None),
-        extras={"features": _landed("assets.rankings", "ASSETS")},
+        macros={"predictions": install, "name_features": install_similar_names},
+        report=release_report,
+        extras={"features": rankings.ASSETS},
     )
 
 
-def _unattended(step: Step, ids: dict[str, str]) -> Step:
-    """A raw table's step, made to outlast its file and, with `refresh`, to ask its own publisher for a newer one."""
+def _refreshing(step: Step, ids: dict[str, str]) -> Step:
+    """A raw table's step, which with `refresh` first asks its own publisher for a newer file."""
     others = tuple(source for table, source in ids.items() if table != step.output.name)
 
     def watch(settings: Settings) -> Any:
@@ -60,7 +44,7 @@ def _unattended(step: Step, ids: dict[str, str]) -> Step:
             refresh_unpinned(replace(settings, exclude=settings.exclude + others))
         return step.watch(settings)
 
-    return replace(step, watch=watch, keeps_released=True)
+    return replace(step, watch=watch)
 
 
 def _exclusions(settings: Settings) -> Callable[[str], bool]:

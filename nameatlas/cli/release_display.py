@@ -1,38 +1,20 @@
 """A release in words, for the commands that build and manage them."""
 
-import sys
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable
 
-import polars as pl
 from rich.console import Console
-from rich.table import Table
 
 from nameatlas.warehouse.releases.archive import EXPORT, REPORT, Archive
 from nameatlas.warehouse.releases.manifest import Manifest
 from nameatlas.warehouse.settings import PARTS, Settings
 from nameatlas.warehouse.store import Record, describe
 
-TERMINAL_ROWS = 30
-
 
 def plain_console(stderr: bool = False) -> Console:
     """Names and paths are printed as they are: never read as markup, and never broken across lines."""
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
-
-
-def print_frame(frame: pl.DataFrame) -> None:
-    """CSV in a pipe, and the first rows as a table on a terminal."""
-    if not sys.stdout.isatty():
-        sys.stdout.write(frame.write_csv())
-        return
-    table = Table(*frame.columns, box=None)
-    for row in frame.head(TERMINAL_ROWS).iter_rows():
-        table.add_row(*("" if cell is None else str(cell) for cell in row))
-    Console(markup=False, emoji=False).print(table)
-    if len(frame) > TERMINAL_ROWS:
-        print(f"... and {len(frame) - TERMINAL_ROWS:,} more. Redirect the output to get them all as CSV.")
 
 
 def show_release(console: Console, settings: Settings, manifest: Manifest) -> None:

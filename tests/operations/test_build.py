@@ -108,3 +108,12 @@ def test_a_killed_run_is_closed_by_the_next_build(toy):
         killed = instance.add_run(dg.DagsterRun("build_studies", tags={PART_TAG: "studies"}))
         build(toy, ["features"], make_graph=toy_graph)
         assert instance.get_run_by_id(killed.run_id).is_failure
+
+
+def test_strict_fails_on_an_input_that_the_last_build_went_without(unbuilt):
+    (unbuilt.mirror / "embedder").unlink()
+    assert [event.step for event in build(unbuilt, ["features"], make_graph=toy_graph).of_kind("missing")] == [
+        "vectors"
+    ]
+    [failure] = build(replace(unbuilt, strict=True), ["features"], make_graph=toy_graph).failures
+    assert failure.text == "vectors is missing, and the build is strict: the embedder can't be reached"

@@ -13,6 +13,7 @@ from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.files import file_sha256
 from nameatlas.warehouse.releases import prune
 from nameatlas.warehouse.releases.archive import Archive
+from nameatlas.warehouse.releases.listing import release_rows
 from nameatlas.warehouse.store import Store
 
 
@@ -131,15 +132,13 @@ def test_nothing_derived_from_an_excluded_source_is_published(toy):
 
 
 def test_an_input_of_the_release_never_drops_out(toy):
-    shutil.rmtree(toy.mirror / "north")
     (toy.mirror / "embedder").unlink()
     manifest, warnings = run_steps(toy)
     assert manifest.id == 1
-    assert "raw_north stays as it is in the current release: it is not in the mirror" in warnings
     assert any("the features were not replaced" in warning for warning in warnings)
+    shutil.rmtree(toy.mirror / "north")
     with pytest.raises(NameAtlasError, match="raw_north is missing, and the build is strict"):
         run_steps(toy, strict=True)
-    shutil.rmtree(toy.home / "store")
     with pytest.raises(NameAtlasError, match="raw_north is in the current release but is missing now"):
         run_steps(toy, accept_drift=True)
 
@@ -178,3 +177,27 @@ def test_a_manifest_from_a_later_version_is_refused_in_words(toy):
     path.write_text(json.dumps(later))
     with pytest.raises(NameAtlasError, match="made by a newer nameatlas"):
         run_steps(toy)
+
+
+def test_a_release_of_format_1_can_be_listed_and_built_upon(unbuilt):
+    """The manifest is frozen here: a later format must still read it."""
+    folder = Archive(unbuilt.home).folder(4)
+    folder.mkdir(parents=True)
+    with duckdb.connect(folder / "nameatlas.duckdb") as connection:
+        connection.execute("CREATE TABLE study AS SELECT 'north' AS source_id, 1 AS since_dropped")
+    record = {
+        "name": "study", "version": "v", "folder": "v-1", "files": {"study.parquet": "00"}, "inputs": {},
+        "findings": {"suite": [{"expectation": "rows", "success": True, "detail": None, "severity": "error"}]},
+        "metadata": {"dagster/row_count": 1}, "absent": None, "excluded": False,
+    }  # fmt: skip
+    part = {"tables": ["study"], "records": {"study": record}, "metrics": {}, "settings": {"seed": 0}, "built_for": 4}
+    manifest = {
+        "id": 4, "created_at": "2027-01-02T00:00:00+00:00", "build": "b", "previous": None, "package_version": "0.1.0",
+        "code_version": "c", "parts": {"studies": part}, "drift": {}, "format": 1,
+        "files": {"nameatlas.duckdb": file_sha256(folder / "nameatlas.duckdb")},
+    }  # fmt: skip
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    (folder.parent / "state.json").write_text('{"current": 4, "held": false}')
+    assert release_rows(Archive(unbuilt.home)).select("id", "status").rows() == [(4, "current")]
+    run_steps(unbuilt, "predictions")
+    assert (live_release(unbuilt), query(unbuilt, "FROM study")) == (5, [("north", 1)])

@@ -10,10 +10,13 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+import dagster as dg
 import pytest
-from support.toy_runs import BUILD_COMMAND, eventually, free_port, is_listening, query, running
+from support.mirror import small_settings
+from support.toy_runs import BUILD_COMMAND, assert_same_predictions, eventually, free_port, is_listening, query, running
 
 from nameatlas.cli.main import main
+from nameatlas.pipelines.build import build
 from nameatlas.pipelines.instance import open_instance
 
 pytestmark = pytest.mark.services
@@ -61,16 +64,16 @@ def test_two_workers_survive_the_loss_of_one_and_agree_with_one_process(
     with (
         running(WORKER) as first,
         running(WORKER) as second,
-        running(BUILD_COMMAND, stderr=subprocess.PIPE, text=True) as build,
+        running(BUILD_COMMAND, stderr=subprocess.PIPE, text=True) as builder,
     ):
         scoring, output = {}, []
-        for line in build.stderr:
+        for line in builder.stderr:
             output.append(line)
             if found := re.search(r"(scored_\d): scoring in process group (\d+)", line):
                 scoring.setdefault(found[1], []).append(int(found[2]))
                 if int(found[2]) == first.pid:
                     os.killpg(first.pid, signal.SIGKILL)
-        assert build.wait() == 0, "".join(output)
+        assert builder.wait() == 0, "".join(output)
     assert [first.pid, second.pid] in scoring.values()
     for table in ("evidence", "predictions", "vectors", "study", "model_metrics", "quality_results"):
         assert query(unbuilt, f"FROM {table}") == query(first_toy_release, f"FROM {table}")
@@ -78,6 +81,31 @@ def test_two_workers_survive_the_loss_of_one_and_agree_with_one_process(
         assert type(instance.run_storage).__name__ != "SqliteRunStorage"
         assert [run.is_success for run in instance.get_runs()] == [True] * 3
     assert not [path for path in unbuilt.home.rglob("*") if path.is_file() and b"hunter2" in path.read_bytes()]
+
+
+def test_the_real_graph_gives_the_same_predictions_on_workers(small_release, tmp_path, redis_url, postgres_url):
+    scale_out = {"executor": "celery", "broker_url": redis_url, "instance_url": postgres_url, "redeliver_seconds": 30}
+    settings = small_settings(tmp_path, **scale_out)
+    variables = {f"NAMEATLAS_{name.upper()}": str(value) for name, value in scale_out.items()}
+    killed = []
+
+    def kill_the_first_to_score(event):
+        if event.kind == "started" and event.step.startswith("predictions_shard") and not killed:
+            killed.append(worker_of(settings, event.step))
+            os.killpg(killed[0], signal.SIGKILL)
+
+    with running(WORKER, variables) as first, running(WORKER, variables) as second:
+        build(settings, ["predictions"], kill_the_first_to_score).raise_on_failure()
+    assert killed in ([first.pid], [second.pid])
+    assert_same_predictions(settings, small_release)
+
+
+def worker_of(settings, step):
+    with open_instance(settings) as instance:
+        entries = instance.all_logs(instance.get_runs()[0].run_id, dg.DagsterEventType.ENGINE_EVENT)
+    handovers = [entry.dagster_event.engine_event_data.metadata for entry in entries if entry.step_key == step]
+    name = next(each["Celery worker"].value for each in handovers if "Celery worker" in each)
+    return int(re.match(r"nameatlas-(\d+)@", name)[1])
 
 
 def test_a_broker_that_is_down_is_named_without_its_password(monkeypatch, capsys):

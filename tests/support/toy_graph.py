@@ -68,7 +68,7 @@ def _raw_step(source):
     def compute(work):
         return pl.read_csv(file(work.settings)).with_columns(country_code=pl.lit(SOURCES[source]))
 
-    return Step(RAW[source], compute, "sources", watch=lambda each: file_sha256(file(each)), keeps_released=True)
+    return Step(RAW[source], compute, "sources", watch=lambda each: file_sha256(file(each)))
 
 
 def _evidence(work):

@@ -1,4 +1,4 @@
-"""Ways to build the toy graph, and to look at what came of it."""
+"""Ways to build the toy graph, to run processes, and to look at what came of a build."""
 
 import os
 import socket
@@ -12,6 +12,7 @@ from pathlib import Path
 from signal import SIGKILL
 
 import duckdb
+from polars.testing import assert_frame_equal
 from support.toy_graph import toy_graph
 
 from nameatlas.assets.release import publish
@@ -26,7 +27,7 @@ def run_steps(settings, *parts, **changes):
     graph = toy_graph(settings)
     for part in (chosen := graph.chosen(parts)):
         for step in graph.with_upstream(part):
-            step.run(settings, warn=warnings.append)
+            step.run(settings)
     manifest, _ = publish(graph, replace(settings, parts=tuple(chosen)), uuid.uuid4().hex, warnings.append)
     return manifest, warnings
 
@@ -42,6 +43,12 @@ def environment(settings):
 def query(settings, sql):
     with connect(settings.release) as connection:
         return connection.sql(sql).fetchall()
+
+
+def assert_same_predictions(one, other):
+    with connect(one.release) as first, connect(other.release) as second:
+        tables = [connection.sql("FROM predictions").pl() for connection in (first, second)]
+    assert_frame_equal(*tables, rel_tol=0, abs_tol=1e-6)
 
 
 def live_release(settings):

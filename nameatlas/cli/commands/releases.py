@@ -1,8 +1,9 @@
 """`nameatlas releases`, `diff` and `rollback`."""
 
 import argparse
-import sys
 from typing import Any
+
+from nameatlas.cli.row_display import print_rows, tell
 
 
 def register(commands: Any) -> None:
@@ -20,25 +21,20 @@ def register(commands: Any) -> None:
     rollback.set_defaults(run=roll_back)
 
 
-def _tell(message: str) -> None:
-    print(message, file=sys.stderr)
-
-
 def list_releases(arguments: argparse.Namespace) -> None:
-    from nameatlas.cli.release_display import print_frame
     from nameatlas.warehouse.releases.archive import Archive
     from nameatlas.warehouse.releases.listing import release_rows
     from nameatlas.warehouse.settings import Settings
 
     archive = Archive(Settings.load().home)
     if archive.ids():
-        print_frame(release_rows(archive))
+        rows = release_rows(archive)
+        print_rows(rows.columns, rows.iter_rows())
     else:
-        _tell(f"There is no release in {archive.home} yet. Start with: nameatlas build predictions")
+        tell(f"There is no release in {archive.home} yet. Start with: nameatlas build predictions")
 
 
 def show_diff(arguments: argparse.Namespace) -> None:
-    from nameatlas.cli.release_display import print_frame
     from nameatlas.warehouse.releases.archive import Archive
     from nameatlas.warehouse.releases.diff import compare
     from nameatlas.warehouse.settings import Settings
@@ -47,11 +43,11 @@ def show_diff(arguments: argparse.Namespace) -> None:
     new = archive.require_current() if arguments.new is None else archive.require(arguments.new)
     old = archive.before(new) if arguments.old is None else archive.require(arguments.old)
     found = compare(archive, old, new)
-    _tell(
+    tell(
         f"From release {old.id} to {new.id}: {len(found.relabelled):,} labels changed, {found.names_added:,} names "
         f"added, {found.names_removed:,} removed. Changed sources: {', '.join(found.sources) or 'none'}."
     )
-    print_frame(found.relabelled)
+    print_rows(found.relabelled.columns, found.relabelled.iter_rows())
 
 
 def roll_back(arguments: argparse.Namespace) -> None:
@@ -60,7 +56,7 @@ def roll_back(arguments: argparse.Namespace) -> None:
 
     home = Settings.load().home
     if arguments.lift:
-        _tell("The next build will publish again." if rollback.lift_hold(home) else "No rollback is being held.")
+        tell("The next build will publish again." if rollback.lift_hold(home) else "No rollback is being held.")
     else:
-        manifest = rollback.roll_back(home, arguments.release, _tell)
-        _tell(f"Release {manifest.id} is current. Builds publish nothing until: nameatlas rollback --lift")
+        manifest = rollback.roll_back(home, arguments.release, tell)
+        tell(f"Release {manifest.id} is current. Builds publish nothing until: nameatlas rollback --lift")

@@ -1,0 +1,45 @@
+from dataclasses import replace
+
+import dagster as dg
+import pytest
+from support.mirror import small_settings
+
+from nameatlas.pipelines.definitions import definitions
+from nameatlas.pipelines.graph import graph
+
+
+@pytest.fixture
+def world(tmp_path):
+    return small_settings(tmp_path)
+
+
+def test_the_sensor_builds_once_for_each_change_after_it_settles(world):
+    defs, cursor = definitions(graph(world), world), None
+
+    def tick():
+        nonlocal cursor
+        with dg.build_sensor_context(instance, cursor, definitions=defs) as context:
+            result = defs.resolve_sensor_def("mirror_changed").evaluate_tick(context)
+        cursor = result.cursor
+        return [request.tags["nameatlas/changed"] for request in result.run_requests]
+
+    with dg.DagsterInstance.ephemeral() as instance:
+        assert [len(tick()) for _ in range(3)] == [0, 1, 0]
+        (world.mirror / "us_ssa").mkdir()
+        for text in ("half", "half and half"):
+            (world.mirror / "us_ssa/names.zip").write_text(text)
+            assert tick() == []
+        busy = instance.add_run(dg.DagsterRun("build_all", run_config={"resources": {"nameatlas": {}}}))
+        assert tick() == []
+        instance.report_run_failed(busy)
+        assert [tick(), tick()] == [["us_ssa"], []]
+
+
+def test_the_schedule_refreshes_and_builds_the_parts_in_the_settings(world):
+    settings = replace(world, parts=("predictions",))
+    defs = definitions(graph(settings), settings)
+    context = dg.build_schedule_context(repository_def=defs.get_repository_def())
+    [request] = defs.resolve_schedule_def("weekly_build").evaluate_tick(context).run_requests
+    assert request.run_config["resources"]["nameatlas"]["config"] == {"parts": "predictions", "refresh": True}
+    assert dg.AssetKey("predictions") in request.asset_selection
+    assert dg.AssetKey("name_features") not in request.asset_selection

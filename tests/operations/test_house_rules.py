@@ -1,0 +1,84 @@
+"""What holds for every asset of the real graph."""
+
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+
+import dagster as dg
+import pytest
+import yaml
+
+from nameatlas import assets
+from nameatlas.assets.step import Step
+from nameatlas.cli.commands import build
+from nameatlas.pipelines.definitions import definitions
+from nameatlas.pipelines.graph import graph
+from nameatlas.warehouse.schema import Table
+from nameatlas.warehouse.settings import PARTS, Settings
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="module")
+def steps():
+    return graph(Settings())
+
+
+@pytest.fixture(scope="module")
+def defs(steps):
+    return definitions(steps, Settings())
+
+
+def test_the_definitions_load_and_the_workspace_points_at_them(defs, steps):
+    dg.Definitions.validate_loadable(defs)
+    [location] = yaml.safe_load((ROOT / "workspace.yaml").read_text())["load_from"]
+    assert isinstance(import_module(location["python_module"]["module_name"]).defs, dg.Definitions)
+    assert tuple(steps.parts) == PARTS == build.PARTS
+
+
+def test_every_step_is_in_the_graph_once(steps):
+    modules = [import_module(f"nameatlas.assets.{module.name}") for module in iter_modules(assets.__path__)]
+    defined = {value.output.name for module in modules for value in vars(module).values() if isinstance(value, Step)}
+    assert defined - steps.steps.keys() == set()
+    assert len(steps.steps) == sum(map(len, steps.parts.values()))
+
+
+def test_every_asset_behind_the_release_is_described_grouped_and_versioned(defs):
+    behind = dg.AssetSelection.assets("release").upstream().resolve(defs.resolve_asset_graph())
+    specs = [spec for spec in defs.resolve_all_asset_specs() if spec.key in behind]
+    assert {spec.key for spec in defs.resolve_all_asset_specs()} - behind == {dg.AssetKey("rankings")}
+    lacking = [
+        spec.key for spec in specs if not (spec.description and spec.code_version and spec.group_name != "default")
+    ]
+    assert lacking == []
+
+
+def test_every_step_is_checked_and_every_check_described(steps):
+    assert [name for name, step in steps.steps.items() if not step.all_checks] == []
+    assert [check for step in steps.steps.values() for check in step.all_checks if not check.__doc__] == []
+
+
+def test_every_column_has_a_meaning_and_its_lineage_exists(steps):
+    problems = []
+    for step in steps.steps.values():
+        inputs = [table for table in step.upstream if isinstance(table, Table)]
+        known = {f"{prefix}.{name}" for table in inputs for name in table.schema for prefix in (table.name, "*")}
+        for column in getattr(step.output, "columns", ()):
+            if not column.meaning or (column.derived_from and not known & set(column.derived_from)):
+                problems.append(f"{step.output.name}.{column.name}")
+    assert problems == []
+
+
+@pytest.mark.parametrize(
+    ("code", "heavy"),
+    [
+        ("import nameatlas.pipelines.definitions", {"tensorflow", "keras", "great_expectations", "umap", "xgboost"}),
+        ("from nameatlas.cli.main import parser; parser()", {"dagster", "polars", "duckdb", "rich"}),
+    ],
+    ids=["code location", "help"],
+)
+def test_nothing_heavy_is_imported_before_it_is_needed(code, heavy):
+    loaded = subprocess.check_output([sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"], text=True)
+    assert heavy & set(loaded.split()) == set()
