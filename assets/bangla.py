@@ -5,8 +5,7 @@ import polars as pl
 from nameatlas.assets.step import Step, step
 from nameatlas.warehouse.engine import step_engine
 from nameatlas.warehouse.store import Finding
-from nameatlas.warehouse.tables.evidence import NAME_TOTALS, NAMES
-from nameatlas.warehouse.tables.raw import GIVEN_NAME_COUNTRIES
+from nameatlas.warehouse.tables.evidence import GIVEN_NAME_SPREAD, NAME_TOTALS, NAMES
 from nameatlas.warehouse.tables.studies import BANGLA_LIST, BANGLA_SCORES, BANGLA_WEIGHTS
 from nameatlas.warehouse.work import Work
 
@@ -23,8 +22,7 @@ def unseen_names_are_mostly_right(work: Work) -> list[Finding]:
 @step(
     BANGLA_SCORES,
     "models",
-    inputs=[BANGLA_LIST, NAME_TOTALS, NAMES],
-    optional=[GIVEN_NAME_COUNTRIES],
+    inputs=[BANGLA_LIST, NAME_TOTALS, NAMES, GIVEN_NAME_SPREAD],
     checks=[unseen_names_are_mostly_right],
     watch=lambda settings: settings.seed,
     kinds=["scikitlearn"],
@@ -33,7 +31,7 @@ def bangla_scores(work: Work) -> pl.DataFrame:
     from nameatlas.models.bangla.labelled import labelled_names
     from nameatlas.models.bangla.scores import clues_without_the_list, evaluated, known_names, scored_names_and_words
 
-    with step_engine(work, NAME_TOTALS, NAMES, GIVEN_NAME_COUNTRIES) as connection:
+    with step_engine(work, NAME_TOTALS, NAMES, GIVEN_NAME_SPREAD) as connection:
         labelled = labelled_names(connection, work.scan(BANGLA_LIST).collect(), work.settings.seed)
         names = known_names(connection)
         by_word = clues_without_the_list(connection, labelled, names)

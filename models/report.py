@@ -15,7 +15,8 @@ from nameatlas.warehouse.tables.studies import BANGLA_STUDY, WORLD_STUDY
 _COVERAGE = """
     SELECT country, country_code, coalesce(names, 0) AS names
     FROM countries LEFT JOIN (
-        SELECT country_code, count(*) AS names FROM predictions WHERE basis = 'country' GROUP BY ALL) USING (country_code)
+        SELECT country_code, count(*) AS names FROM predictions WHERE basis = 'country' GROUP BY ALL
+    ) USING (country_code)
     ORDER BY names DESC, country"""
 _LOOKED_UP = """
     WITH asked AS (SELECT name_key AS name, country_code AS country FROM probed)

@@ -14,8 +14,8 @@ from nameatlas.warehouse.scoring import lookup
 Rows = list[dict[str, Any]]
 
 _BASES = {
-    "country": "its own evidence",
-    "world": "evidence from elsewhere and the model",
+    "country": "local evidence",
+    "world": "evidence from elsewhere with the model",
     "model": "the model alone",
 }
 _TREND_COUNTRIES = 5
@@ -44,8 +44,10 @@ _SOURCES = """
     SELECT source_id, publisher, licence, said.kind,
         CASE count(DISTINCT said.country_code) WHEN 0 THEN 'world' WHEN 1 THEN min(said.country_code)
              ELSE count(DISTINCT said.country_code) || ' countries' END AS places,
-        sum(counted)::BIGINT AS people, coalesce(weighted_avg(male_share, nullif(counted, 0)), avg(male_share)) AS male_share
-    FROM (SELECT *, coalesce(male_count, 0) + coalesce(female_count, 0) AS counted FROM evidence WHERE name_key = {key}) AS said
+        sum(counted)::BIGINT AS people,
+        coalesce(weighted_avg(male_share, nullif(counted, 0)), avg(male_share)) AS male_share
+    FROM (SELECT *, coalesce(male_count, 0) + coalesce(female_count, 0) AS counted
+          FROM evidence WHERE name_key = {key}) AS said
     JOIN sources USING (source_id)
     GROUP BY source_id, publisher, licence, said.kind ORDER BY people DESC, source_id, said.kind"""
 

@@ -11,11 +11,11 @@ _TYPICAL_RANK = 3000
 
 _STATEMENTS = f"""
     WITH ranks AS (
-        SELECT lower(nfc_normalize(name)) AS name_key, min(rank) AS best_rank,
+        SELECT name_key, min(rank) AS best_rank,
             min(rank) FILTER (country_code = 'BD') AS bangladesh_rank,
             min(rank) FILTER (country_code = 'IN') AS india_rank,
             min(rank) FILTER (country_code IN {_ARABIC_NAMING}) AS arabic_rank
-        FROM given_name_countries GROUP BY ALL)
+        FROM given_name_spread GROUP BY ALL)
     SELECT name_key, kind, country_code, male_share, people, ranks.* EXCLUDE (name_key),
         source_id = 'names_dataset' AS ranked, regexp_matches(name_key, '{BANGLA}') AS in_bangla
     FROM name_totals ANTI JOIN (FROM names WHERE held_out) USING (name_key) LEFT JOIN ranks USING (name_key)

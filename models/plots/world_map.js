@@ -5,6 +5,9 @@ const MALENESS_COLOURS = ["#b3541e", "#eab27f", "#eeeae2", "#82bdb5", "#0f6b63"]
 const BASIS_COLOURS = { country: "#3b3486", world: "#a9a4d9", model: "#e9c85c" };
 const LINE_COLOURS = ["#3b3486", "#d08a1d", "#2f8fc4", "#a32a5c", "#5d686e"];
 const CONFIG = { displayModeBar: false, responsive: true, scrollZoom: false };
+// With a mouse the map can be zoomed and dragged. On a touch screen that would catch the finger that scrolls the page.
+const HAS_MOUSE = matchMedia("(pointer: fine)").matches;
+const ZOOMING = { displayModeBar: HAS_MOUSE, displaylogo: false, modeBarButtons: [["zoomInGeo", "zoomOutGeo", "resetGeo"]] };
 
 // Plotly would fetch its own base map from another host. Ours is in the page, so it is handed an empty one.
 window.PlotlyGeoAssets = { topojson: { world_110m: { type: "Topology", objects: {}, arcs: [] } } };
@@ -35,7 +38,7 @@ function drawMap(element, countries, layer) {
   const large = rows.filter((row) => outlined.has(row.country_code));
   const small = rows.filter((row) => !outlined.has(row.country_code));
   const evidenced = layer === LAYERS.maleness ? rows.filter((row) => row.basis === "country") : [];
-  const dot = Math.max(2.5, element.clientWidth / 190);
+  const dot = Math.max(2.5, element.clientWidth / 150);
   const line = { color: "#9aa3a7", width: 0.4 };
   const areas = {
     type: "choropleth",
@@ -53,8 +56,8 @@ function drawMap(element, countries, layer) {
   const islands = { color: small.map(layer.value), cmin: 0, cmax: 1, colorscale: layer.colours, size: 1.5 * dot, line };
   const dots = { color: INK, size: dot, line: { color: "#fff", width: 0.6 } };
   const geo = { visible: false, projection: { type: "natural earth" }, lataxis: { range: [-57, 84] }, lonaxis: { range: [-180, 180] } };
-  const layout = { geo, margin: { l: 0, r: 0, t: 0, b: 0 }, showlegend: false, dragmode: false };
-  Plotly.react(element, [areas, points(small, islands), points(evidenced, dots)], layout, CONFIG);
+  const layout = { geo, margin: { l: 0, r: 0, t: 0, b: 0 }, showlegend: false, dragmode: HAS_MOUSE && "pan", uirevision: "kept" };
+  Plotly.react(element, [areas, points(small, islands), points(evidenced, dots)], layout, { ...CONFIG, ...ZOOMING });
 }
 
 function drawTrend(element, trend) {

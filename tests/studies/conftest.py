@@ -1,0 +1,44 @@
+import random
+import shutil
+from dataclasses import replace
+from itertools import product
+
+import polars as pl
+import pytest
+
+from nameatlas.pipelines.graph import graph
+from nameatlas.warehouse.store import Store
+
+
+@pytest.fixture(scope="session")
+def bangla_list():
+    """As many invented names as the real list has, of each sex. Women's end in া and men's in ুল."""
+    chance = random.Random(0)
+    stems = chance.sample(["".join(parts) for parts in product("কগতদনবমরলস", "ািু", "কগতদনবমরল", "ািু", "কতনমরস")], 2030)
+    rows = [(stem + "ুল", "M") for stem in stems[:1029]] + [(stem + "া", "F") for stem in stems[1029:]]
+    chance.shuffle(rows)
+    return pl.DataFrame(rows, ["name", "sex"], orient="row")
+
+
+@pytest.fixture(scope="session")
+def small_copy(small_release, tmp_path_factory):
+    """Makes a private copy of the small world, with an empty mirror."""
+
+    def copy():
+        folder = tmp_path_factory.mktemp("studies")
+        shutil.copytree(small_release.home, folder / "home", symlinks=True)
+        (folder / "mirror").mkdir()
+        return replace(small_release, home=folder / "home", mirror=folder / "mirror")
+
+    return copy
+
+
+@pytest.fixture(scope="session")
+def run_step():
+    """Runs one step of the real graph, and returns its record and its folder."""
+
+    def run(settings, name):
+        record, _ = graph(settings).steps[name].run(settings)
+        return record, Store(settings.home).folder(record)
+
+    return run
