@@ -67,7 +67,7 @@ def _tables(graph: Graph) -> list[Table]:
 
 
 def _code_version(graph: Graph) -> str:
-    writers = [Publisher, *graph.macros.values(), *filter(None, [graph.report])]
+    writers: list[Any] = [Publisher, *graph.macros.values(), *filter(None, [graph.report])]
     return fingerprint([code_version(*(Path(inspect.getfile(each)) for each in writers)), _tables(graph)])
 
 

@@ -8,13 +8,14 @@ import dagster as dg
 
 from nameatlas.assets.graph import Graph
 from nameatlas.pipelines.events import UNFINISHED, Event, plain_events
-from nameatlas.pipelines.jobs import BUILD_ALL, asset_keys, publishing
+from nameatlas.pipelines.jobs import BUILD_ALL, asset_keys, job_name, publishing
 from nameatlas.pipelines.webhook import notify
-from nameatlas.warehouse.settings import Settings
+from nameatlas.warehouse.settings import PARTS, Settings
 from nameatlas.warehouse.sources.updates import mirror_state
 
 # A run that was killed stays unfinished in Dagster, and mustn't hold up the sensor for ever.
 LONGEST_RUN = timedelta(hours=6)
+JOBS = {BUILD_ALL, *map(job_name, PARTS)}
 
 
 def automation(graph: Graph, settings: Settings) -> dg.Definitions:
@@ -61,7 +62,7 @@ def _mirror_changed(graph: Graph, settings: Settings) -> dg.SensorDefinition:
 
 def _is_building(instance: dg.DagsterInstance) -> bool:
     recent = dg.RunsFilter(statuses=UNFINISHED, created_after=datetime.now(UTC) - LONGEST_RUN)
-    return any("nameatlas" in run.run_config.get("resources", {}) for run in instance.get_runs(recent))
+    return any(run.job_name in JOBS for run in instance.get_runs(recent))
 
 
 def _notify_webhook(settings: Settings) -> dg.SensorDefinition:

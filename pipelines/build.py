@@ -100,6 +100,8 @@ class _Builder:
             success = self._execute(
                 job_name(part), run_config=config, instance=instance, tags=tags, asset_selection=keys
             )
+        if self.outcome.of_kind("interrupted"):
+            raise KeyboardInterrupt  # Dagster took Ctrl-C for the failure of one step, and would go on to the next part
         if not success and len(self.outcome.failures) == failures_before:
             self.record(Event("failed", text=f"the run for the {part} was stopped"))
         return success

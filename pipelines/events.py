@@ -11,6 +11,7 @@ from typing import Any
 import dagster as dg
 
 POLL_SECONDS = 0.4
+_LOG_KINDS: dict[int | str, str] = {logging.INFO: "message", logging.WARNING: "warning"}
 FINISHED = ("built", "reused", "missing", "excluded")
 UNFINISHED = [
     dg.DagsterRunStatus.QUEUED,
@@ -22,8 +23,8 @@ UNFINISHED = [
 
 @dataclass(frozen=True)
 class Event:
-    # Of a build: waiting, planning, planned. Of a step: started, message, warning, failed, one of FINISHED, or
-    # doubt, for a check that only warns.
+    # Of a build: waiting, planning, planned, interrupted.
+    # Of a step: started, message, warning, failed, one of FINISHED, or doubt for a check that only warns.
     kind: str
     step: str = ""
     text: str = ""
@@ -68,7 +69,7 @@ def plain_events(entries: Sequence[dg.EventLogEntry]) -> list[Event]:
 def _plain(entry: dg.EventLogEntry) -> Event | None:
     if not (event := entry.dagster_event):
         # Errors are left out: they are Dagster's, one for each step that a failure upstream kept from running.
-        kind = {logging.INFO: "message", logging.WARNING: "warning"}.get(entry.level)
+        kind = _LOG_KINDS.get(entry.level)
         return Event(kind, text=entry.user_message) if kind else None
     data: Any = event.event_specific_data
     match event.event_type:
@@ -93,6 +94,8 @@ def _materialized(metadata: dict[str, Any]) -> Event:
 
 
 def _failed(failure: Any) -> Event | None:
+    if failure.error and failure.error.cls_name == "DagsterExecutionInterruptedError":
+        return Event("interrupted")
     if failure.user_failure_data:
         return Event("failed", text=failure.user_failure_data.description)
     if failure.error and failure.error.cls_name == "DagsterAssetCheckFailedError":

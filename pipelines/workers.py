@@ -32,9 +32,10 @@ def _app_arguments(settings: Settings) -> dict[str, Any]:
         "unacked_restore_throttle": 1,
         "unacked_mutex_expire": 10,
     }
-    options = DEFAULT_CONFIG | {
+    defaults: dict[str, Any] = DEFAULT_CONFIG
+    options = defaults | {
         "task_acks_late": True,
-        "broker_transport_options": DEFAULT_CONFIG["broker_transport_options"] | redelivery,
+        "broker_transport_options": defaults["broker_transport_options"] | redelivery,
     }
     return {"broker": settings.broker_url, "backend": settings.broker_url, "config_source": options}
 
@@ -70,7 +71,7 @@ def _require_broker(app: Celery) -> None:
 def portable_job(settings: Settings, make_graph: Callable[[Settings], Graph], name: str) -> Any:
     """A worker makes the job again from the settings of the build. Secrets it takes from its own environment."""
     factory = f"{make_graph.__module__}:{make_graph.__name__}"
-    arguments = (settings.without_secrets(), factory, name)
+    arguments: Any = (settings.without_secrets(), factory, name)
     return dg.build_reconstructable_job(
         __name__, remade_job.__name__, arguments, reconstructor_working_directory=str(settings.home / "dagster")
     )

@@ -10,7 +10,7 @@ import shutil
 import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -71,7 +71,7 @@ class Record:
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Record":
         findings = {check: [Finding(**each) for each in found] for check, found in stored["findings"].items()}
-        return cls(**stored | {"findings": findings})
+        return replace(cls(**stored), findings=findings)
 
 
 def describe(failed: Collection[Finding]) -> str:

@@ -73,7 +73,7 @@ class _Display:
                 return f"  {event.step:<34}{seconds:6.1f} s" + (
                     "" if event.count is None else f"{event.count:>13,} rows"
                 )
-            case "failed":
+            case "failed" if event.step:
                 return f"  {event.step:<34}  failed"
             case "message" if self.verbose or not self.progress.console.is_terminal:
                 return f"  {event.step}: {event.text}"

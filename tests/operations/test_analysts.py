@@ -100,9 +100,10 @@ def test_a_damaged_archive_is_replaced_by_a_new_release(toy):
     assert query(toy, "SELECT count(*) FROM predictions") == [(300,)]
 
 
-def test_a_home_copied_without_its_links_still_builds(first_toy_release, unbuilt):
-    shutil.copytree(first_toy_release.home, unbuilt.home)
+def test_a_home_copied_without_its_links_or_times_still_builds(first_toy_release, unbuilt):
+    shutil.copytree(first_toy_release.home, unbuilt.home, copy_function=shutil.copyfile)
     write_source(unbuilt, "north", names=101)
     run_steps(unbuilt)
     assert live_release(unbuilt) == 2
+    assert not list(unbuilt.home.glob("set-aside/*/*.duckdb"))
     assert (unbuilt.home / "predictions").resolve() == Archive(unbuilt.home).folder(2).resolve() / "predictions"

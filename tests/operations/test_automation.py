@@ -29,7 +29,7 @@ def test_the_sensor_builds_once_for_each_change_after_it_settles(world):
         for text in ("half", "half and half"):
             (world.mirror / "us_ssa/names.zip").write_text(text)
             assert tick() == []
-        busy = instance.add_run(dg.DagsterRun("build_all", run_config={"resources": {"nameatlas": {}}}))
+        busy = instance.add_run(dg.DagsterRun("build_all"))
         assert tick() == []
         instance.report_run_failed(busy)
         assert [tick(), tick()] == [["us_ssa"], []]

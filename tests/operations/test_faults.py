@@ -3,6 +3,7 @@
 import os
 import random
 import resource
+import signal
 import subprocess
 import sys
 import threading
@@ -112,3 +113,13 @@ def test_two_builds_at_once_make_one_release(unbuilt, command):
         assert (first.wait(), second.wait()) == (0, 0)
     assert len(Archive(unbuilt.home).ids()) == 1
     assert_builds(unbuilt, 100)
+
+
+def test_ctrl_c_ends_the_whole_build_quietly(toy):
+    write_source(toy, "north", names=101)
+    with running(BUILD_COMMAND, {"TOY_SHARD_SECONDS": "60"}, stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stderr if "scoring in" in line)
+        process.send_signal(signal.SIGINT)
+        rest = process.stderr.read()
+        assert (process.wait(), rest) == (130, "")
+    assert live_release(toy) == 1

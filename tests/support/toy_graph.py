@@ -4,6 +4,7 @@
 """
 
 import os
+import signal
 import sys
 import time
 
@@ -142,7 +143,10 @@ if __name__ == "__main__":
 
     from nameatlas.cli.build_display import build_and_report
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # ignored, if the tests run in a shell's background
     try:
         build_and_report(Settings.load(), sys.argv[1:], False, importable.toy_graph)
     except (NameAtlasError, OSError) as error:
         sys.exit(f"nameatlas: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

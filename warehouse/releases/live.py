@@ -51,8 +51,11 @@ def switch(archive: Archive, release: int, held: bool, warn: Callable[[str], Non
     live = archive.home / DATABASE
     with archive.draft() as draft:
         _copy_writable(archive.database(release), draft)
+        # Compared before the lock is taken, because closing any handle on a file frees the process's locks on it.
+        untouched = _signature_if_archived(archive, live)
         with without_writers(live):
-            _set_aside_changes(archive, live, warn)
+            if _wal(live).exists() or (live.exists() and _signature(live) != untouched):
+                _set_aside(archive, live, warn)
             archive.set_state(State(release, held))
             draft.replace(live)
     link_files(archive, release)
@@ -78,23 +81,24 @@ def _copy_writable(source: Path, target: Path) -> None:
     flush_to_disk(target)
 
 
-def _set_aside_changes(archive: Archive, live: Path, warn: Callable[[str], None]) -> None:
-    files = [path for path in (live, _wal(live)) if path.exists()]
-    if not files or (files == [live] and _is_archived(archive, live)):
-        return
+def _signature(path: Path) -> tuple[int, int]:
+    return path.stat().st_size, path.stat().st_mtime_ns
+
+
+def _signature_if_archived(archive: Archive, live: Path) -> tuple[int, int] | None:
+    if not live.exists():
+        return None
+    signature = _signature(live)
+    return signature if any(filecmp.cmp(live, path) for path in archive.root.glob(f"*/{DATABASE}")) else None
+
+
+def _set_aside(archive: Archive, live: Path, warn: Callable[[str], None]) -> None:
     folder = _new_set_aside_folder(archive)
-    for path in files:
-        (folder / path.name).hardlink_to(path)
+    for path in (live, _wal(live)):
+        if path.exists():
+            (folder / path.name).hardlink_to(path)
     _wal(live).unlink(missing_ok=True)
     warn(f"{live.name} had been changed. That copy, with any tables made in it, is now in {folder}")
-
-
-def _is_archived(archive: Archive, live: Path) -> bool:
-    # Only by size and time: reading the file would mean closing it, and with that the process loses its lock on it.
-    def signature(path: Path) -> tuple[int, int]:
-        return path.stat().st_size, path.stat().st_mtime_ns
-
-    return signature(live) in {signature(path) for path in archive.root.glob(f"*/{DATABASE}") if path.is_file()}
 
 
 def _new_set_aside_folder(archive: Archive) -> Path:

@@ -1,6 +1,6 @@
 """What a release was made from. Every later version must be able to read what this one writes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from nameatlas.warehouse.errors import NameAtlasError
@@ -26,7 +26,9 @@ class ReleasedPart:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "ReleasedPart":
-        return cls(**stored | {"records": {name: Record.from_dict(each) for name, each in stored["records"].items()}})
+        return replace(
+            cls(**stored), records={name: Record.from_dict(each) for name, each in stored["records"].items()}
+        )
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,9 @@ class Manifest:
     def from_dict(cls, stored: dict[str, Any]) -> "Manifest":
         if stored["format"] > FORMAT:
             raise NameAtlasError(f"release {stored['id']} was made by a newer nameatlas: upgrade to work with it")
-        return cls(**stored | {"parts": {name: ReleasedPart.from_dict(part) for name, part in stored["parts"].items()}})
+        return replace(
+            cls(**stored), parts={name: ReleasedPart.from_dict(part) for name, part in stored["parts"].items()}
+        )
 
 
 def merged_records(parts: dict[str, ReleasedPart]) -> dict[str, Record]:
