@@ -1,10 +1,13 @@
 """The tables that the scoring macros read."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
 from nameatlas.assets.step import Step, step
 from nameatlas.warehouse.engine import read_sql, step_engine, write_table
 from nameatlas.warehouse.names.countries import countries, country_aliases
+from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.tables import lookups
 from nameatlas.warehouse.tables.evidence import EVIDENCE, FAMILY_NAME_SPREAD, GIVEN_NAME_SPREAD, NAMES
 from nameatlas.warehouse.tables.models import NGRAM_WEIGHTS, POOLED_EVIDENCE
@@ -13,8 +16,6 @@ from nameatlas.warehouse.tables.studies import BANGLA_WEIGHTS
 from nameatlas.warehouse.work import Work
 
 _GROUP = "name_logic"
-_WORD_SOURCES = (GIVEN_NAME_SPREAD, FAMILY_NAME_SPREAD, POOLED_EVIDENCE, PREDICTIONS)
-_YEAR_SOURCES = (EVIDENCE, PREDICTIONS, lookups.WORLD_ANSWERS)
 
 
 @step(lookups.COUNTRIES, _GROUP)
@@ -27,6 +28,11 @@ def places(work: Work) -> pl.DataFrame:
     return country_aliases().join(countries(), on="country_code").sort("country_key")
 
 
+@step(lookups.CULTURES, _GROUP, inputs=[lookups.COUNTRIES])
+def cultures(work: Work) -> pl.DataFrame:
+    return countries()
+
+
 @step(lookups.ENDINGS, _GROUP, inputs=[lookups.COUNTRIES])
 def endings(work: Work) -> pl.DataFrame:
     from nameatlas.warehouse.names.lexicon import family_endings
@@ -34,39 +40,21 @@ def endings(work: Work) -> pl.DataFrame:
     return family_endings().sort(lookups.ENDINGS.key)
 
 
-@step(lookups.WORDS, _GROUP, inputs=_WORD_SOURCES, kinds=["duckdb"])
-def words(work: Work) -> None:
-    from nameatlas.warehouse.names.lexicon import listed_words
+def _from_sql(table: Table, inputs: Sequence[Table], *files: str) -> Step:
+    """A table that the last of `files` selects, once those before it have run."""
 
-    with step_engine(work, *_WORD_SOURCES) as connection:
-        connection.register("countries", countries())
-        connection.register("listed_words", listed_words())
-        write_table(connection, read_sql("lookup_words.sql"), work)
+    @step(table, _GROUP, inputs=inputs, kinds=["duckdb"])
+    def select(work: Work) -> None:
+        from nameatlas.warehouse.names.lexicon import listed_words
 
+        with step_engine(work, *inputs) as connection:
+            connection.register("countries", countries())
+            connection.register("listed_words", listed_words())
+            for file in files[:-1]:
+                connection.execute(read_sql(file))
+            write_table(connection, read_sql(files[-1]), work)
 
-@step(lookups.WORLD_ANSWERS, _GROUP, inputs=[PREDICTIONS, NAMES], kinds=["duckdb"])
-def world_answers(work: Work) -> None:
-    with step_engine(work, PREDICTIONS, NAMES) as connection:
-        write_table(connection, read_sql("lookup_names.sql"), work)
-
-
-@step(lookups.COUNTRY_ANSWERS, _GROUP, inputs=[PREDICTIONS, lookups.WORLD_ANSWERS], kinds=["duckdb"])
-def country_answers(work: Work) -> None:
-    query = """
-        SELECT 256::BIGINT * name_id + country_id AS cell, round(maleness * 10000) AS points, evidence_count,
-            basis = 'country' AS is_local
-        FROM predictions JOIN countries USING (country_code) JOIN (SELECT name_key, name_id FROM _na_names) USING (name_key)"""
-    with step_engine(work, PREDICTIONS, lookups.WORLD_ANSWERS) as connection:
-        connection.register("countries", countries())
-        write_table(connection, query, work)
-
-
-@step(lookups.YEAR_ANSWERS, _GROUP, inputs=_YEAR_SOURCES, kinds=["duckdb"])
-def year_answers(work: Work) -> None:
-    with step_engine(work, *_YEAR_SOURCES) as connection:
-        connection.register("countries", countries())
-        connection.execute(read_sql("balanced_counts.sql"))
-        write_table(connection, read_sql("lookup_years.sql"), work)
+    return select
 
 
 @step(lookups.WEIGHTS, _GROUP, inputs=[NGRAM_WEIGHTS], optional=[BANGLA_WEIGHTS])
@@ -79,4 +67,19 @@ def weights(work: Work) -> pl.LazyFrame:
     return pl.concat([general, bangla]).with_columns(points=points).filter(points.abs() >= 100).sort("feature")
 
 
-STEPS: list[Step] = [country_list, places, endings, words, world_answers, country_answers, year_answers, weights]
+STEPS: list[Step] = [
+    country_list,
+    places,
+    cultures,
+    endings,
+    weights,
+    _from_sql(
+        lookups.WORDS, [GIVEN_NAME_SPREAD, FAMILY_NAME_SPREAD, POOLED_EVIDENCE, NAMES, PREDICTIONS], "lookup_words.sql"
+    ),
+    _from_sql(lookups.ROLES, [POOLED_EVIDENCE, lookups.WORDS], "lookup_roles.sql"),
+    _from_sql(lookups.WORLD_ANSWERS, [PREDICTIONS, NAMES], "lookup_names.sql"),
+    _from_sql(lookups.COUNTRY_ANSWERS, [PREDICTIONS, lookups.WORLD_ANSWERS], "lookup_cells.sql"),
+    _from_sql(
+        lookups.YEAR_ANSWERS, [EVIDENCE, PREDICTIONS, lookups.WORLD_ANSWERS], "balanced_counts.sql", "lookup_years.sql"
+    ),
+]

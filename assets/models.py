@@ -5,6 +5,7 @@ import polars as pl
 from nameatlas.assets.pooling import pooling
 from nameatlas.assets.step import Step, step
 from nameatlas.models.metrics import metric_rows, score_metrics
+from nameatlas.models.model_checks import meets_quality_floors
 from nameatlas.warehouse.engine import read_sql, step_engine, write_table
 from nameatlas.warehouse.names.countries import countries
 from nameatlas.warehouse.tables.evidence import (
@@ -33,7 +34,14 @@ def spelling_examples(work: Work) -> None:
         write_table(connection, read_sql("spelling_examples.sql"), work)
 
 
-@step(CHARACTER_NET, "models", inputs=[SPELLING_EXAMPLES], watch=lambda settings: settings.seed, kinds=["tensorflow"])
+@step(
+    CHARACTER_NET,
+    "models",
+    inputs=[SPELLING_EXAMPLES],
+    checks=[meets_quality_floors],
+    watch=lambda settings: settings.seed,
+    kinds=["tensorflow"],
+)
 def character_net(work: Work) -> None:
     from scipy.special import expit
 
@@ -45,12 +53,19 @@ def character_net(work: Work) -> None:
     metrics = []
     for split in _HELD_OUT_SPLITS:
         rows = examples.filter(_in(split))
-        found = score_metrics(rows["target"].to_numpy(), expit(net.score(rows)))
+        found = score_metrics(rows["target"].to_numpy(), expit(net.score(rows))) | {"rows": rows.height}
         metrics.append(metric_rows(CHARACTER_NET.name, "spellings", split, found))
     work.save_metrics(pl.concat(metrics))
 
 
-@step(NGRAM_WEIGHTS, "models", inputs=[SPELLING_EXAMPLES], watch=lambda settings: settings.seed, kinds=["scipy"])
+@step(
+    NGRAM_WEIGHTS,
+    "models",
+    inputs=[SPELLING_EXAMPLES],
+    checks=[meets_quality_floors],
+    watch=lambda settings: settings.seed,
+    kinds=["scipy"],
+)
 def ngram_weights(work: Work) -> pl.DataFrame:
     from nameatlas.models.ngrams import Design
 

@@ -3,11 +3,13 @@
 import polars as pl
 
 from nameatlas.assets.step import Step, step
-from nameatlas.warehouse.engine import step_engine, write_table
+from nameatlas.models.model_checks import answers_every_name, follows_large_counts
+from nameatlas.warehouse.engine import read_sql, step_engine, write_table
 from nameatlas.warehouse.schema import Table
-from nameatlas.warehouse.tables.evidence import NAMES
+from nameatlas.warehouse.tables.evidence import NAMES, TARGETS
 from nameatlas.warehouse.tables.models import CHARACTER_NET, NGRAM_WEIGHTS, POOLED_EVIDENCE, POOLING
 from nameatlas.warehouse.tables.predictions import COMMON_NAMES, PREDICTION_SHARDS, PREDICTIONS, SHARDS
+from nameatlas.warehouse.tables.studies import BANGLA_SCORES
 from nameatlas.warehouse.work import Work
 
 _SCORING_TABLES = (NAMES, COMMON_NAMES, POOLED_EVIDENCE, NGRAM_WEIGHTS)
@@ -44,10 +46,19 @@ def _shard(number: int, table: Table) -> Step:
     return score
 
 
-@step(PREDICTIONS, "predictions", inputs=PREDICTION_SHARDS, kinds=["duckdb"])
+@step(
+    PREDICTIONS,
+    "predictions",
+    inputs=[*PREDICTION_SHARDS, NAMES, TARGETS],
+    optional=[BANGLA_SCORES],
+    checks=[answers_every_name, follows_large_counts],
+    kinds=["duckdb"],
+)
 def predictions(work: Work) -> None:
-    with step_engine(work, *PREDICTION_SHARDS) as connection:
-        write_table(connection, " UNION ALL ".join(f"FROM {shard.name}" for shard in PREDICTION_SHARDS), work)
+    shards = " UNION ALL ".join(f"FROM {shard.name}" for shard in PREDICTION_SHARDS)
+    with step_engine(work, *PREDICTION_SHARDS, BANGLA_SCORES) as connection:
+        connection.execute(f"CREATE VIEW shards AS {shards}")
+        write_table(connection, read_sql("predictions.sql"), work)
 
 
 STEPS: list[Step] = [common_names, *(_shard(*each) for each in enumerate(PREDICTION_SHARDS)), predictions]

@@ -16,10 +16,11 @@ from nameatlas.models.training import fit, seed_keras
 from nameatlas.warehouse.names.countries import countries
 
 _END_LENGTH = 10
-_ENCODING_WIDTH = 96
+_ENCODING_WIDTH = 48
 _BATCH_SIZE = 1024
-_EPOCHS = 5
-_LEAST_STEPS = 300
+# More passes only memorise the names that many countries share.
+_EPOCHS = 2
+_LEAST_STEPS = 200
 _NO_COUNTRY = 0
 _MODEL_FILE, _ALPHABET_FILE = "model.keras", "alphabet.txt"
 
@@ -42,7 +43,7 @@ class CharacterNet:
         batch_size = int(np.clip(examples.height * _EPOCHS // _LEAST_STEPS, 1, _BATCH_SIZE))
         rate = keras.optimizers.schedules.CosineDecay(4e-3, _EPOCHS * -(-examples.height // batch_size), alpha=0.01)
         net.model.compile(
-            keras.optimizers.Adam(rate), keras.losses.BinaryCrossentropy(from_logits=True), jit_compile=False
+            keras.optimizers.Adam(rate), keras.losses.BinaryCrossentropy(from_logits=True), steps_per_execution=32
         )
         train = ([characters, places], examples["target"].to_numpy()[:, None], examples["weight"].to_numpy())
         fit(net.model, train, None, epochs=_EPOCHS, batch_size=batch_size)

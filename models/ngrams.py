@@ -12,11 +12,11 @@ from scipy.special import expit
 from nameatlas.models.metrics import score_metrics
 
 _LEAST_USES = 4
-_EPOCHS = 5
+_EPOCHS = 8
 _BATCHES = 60
-_RATE = 0.12
+_RATE = 0.1
 # Adagrad's starting accumulator. It keeps the first steps of a rare feature small, which is its regularisation.
-_CAUTION = 2.0
+_CAUTION = 1.0
 _ROWS_PER_QUERY = 200_000
 
 
@@ -42,6 +42,8 @@ class Design:
         )
         features = connection.sql("SELECT feature FROM vocabulary ORDER BY position").pl()["feature"]
         blocks = []
+        # The hash table belongs on the vocabulary, but DuckDB can't tell how many pieces there will be.
+        connection.execute("SET disabled_optimizers = 'build_side_probe_side,join_order'")
         for block in rows.iter_slices(_ROWS_PER_QUERY):
             connection.register("example_rows", block.with_row_index("row"))
             cells = connection.sql(f"SELECT row, position FROM ({pieces}) JOIN vocabulary USING (feature)").fetchnumpy()
@@ -63,7 +65,7 @@ class Design:
         return weights
 
     def metrics(self, weights: np.ndarray, chosen: pl.Series) -> dict[str, float]:
-        return score_metrics(*self._outcomes(weights, chosen))
+        return score_metrics(*self._outcomes(weights, chosen)) | {"rows": chosen.sum()}
 
     def calibration_slope(self, weights: np.ndarray, chosen: pl.Series) -> float:
         """The factor on the weights that fits best on examples that they were not trained on."""

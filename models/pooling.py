@@ -46,12 +46,12 @@ _CIRCUMSTANCES = (
 _TREES = {
     "objective": "binary:logistic",
     "max_depth": 6,
-    "eta": 0.15,
+    "eta": 0.25,
     "min_child_weight": 20,
     "lambda": 20,
     "monotone_constraints": (1,) * len(_LEANINGS) + (0,) * len(_CIRCUMSTANCES),
 }
-_ROUNDS = 100
+_ROUNDS = 60
 # Fewer held-out rows than this can't tell a better calibration from the default.
 _LEAST_CALIBRATION_ROWS = 1000
 _MOST_LOG_ODDS = 8

@@ -48,7 +48,7 @@ def names_with_folds(connection: duckdb.DuckDBPyConnection, keys: str) -> str:
     latin = pl.Series("latin", [anyascii(key).lower() for key in foreign["folded_key"]], pl.String)
     connection.register("romanised_keys", foreign.with_columns(latin.str.replace_all("[^a-z]", "")))
     return f"""
-        SELECT name_key, folded_key, md5_number_lower(coalesce(latin, folded_key)) % {FOLDS} AS fold,
+        SELECT name_key, folded_key, _na_hash(coalesce(latin, folded_key)) % {FOLDS} AS fold,
             regexp_matches(_na_without_accents(name_key), '(^|\\PL)({"|".join(HELD_OUT_NAMES)})($|\\PL)')
                 OR coalesce(latin, folded_key) IN {HELD_OUT_NAMES} AS held_out
         FROM folded LEFT JOIN romanised_keys USING (folded_key)"""

@@ -8,20 +8,30 @@ from nameatlas.warehouse.names.countries import countries
 
 _WORD_LISTS = r"""
     SELECT
-        (SELECT string_agg(DISTINCT replace(word, '.', ''), ' ' ORDER BY replace(word, '.', '')) FROM _na_words
-         WHERE role = 'suffix' AND length(word) > 1 OR role = 'follower' AND length(word) < 4) AS suffixes,
-        (SELECT string_agg(word, ' ' ORDER BY word) FROM _na_words WHERE role IN ('credential', 'prefix', 'title')) AS credentials,
+        (SELECT string_agg(DISTINCT replace(word, '.', ''), ' ' ORDER BY replace(word, '.', '')) FROM _na_roles
+         WHERE role = 'follower' AND (marker = 0 OR length(word) < 4)) AS suffixes,
+        (SELECT string_agg(word, ' ' ORDER BY word) FROM _na_roles WHERE role = 'credential' OR word = 'md') AS credentials,
         (SELECT coalesce(string_agg(word, '' ORDER BY word), '') FROM _na_words
-         WHERE regexp_full_match(word, '\p{Han}') AND family_odds > 1) AS han_families,
+         WHERE regexp_full_match(word, '\p{Han}') AND eastern_odds > 0.5) AS han_families,
         (SELECT string_agg(DISTINCT ending, '|' ORDER BY ending) FROM _na_endings) AS endings"""
+
+# Plain ranges compile many times faster than Unicode classes, and every query compiles its patterns afresh.
+_PATTERNS = {
+    "han": r"々\x{3400}-\x{9FFF}\x{F900}-\x{FAFF}\x{20000}-\x{2FFFF}가-힣",
+    "kana": "ぁ-ヿ",
+    "letters": r"a-zà-öø-ɏά-ώа-џ\x{1E00}-\x{1EFF}",
+    # Two letters or more with a vowel among them, so not initials.
+    "plain_word": "[A-Za-z]*(?:[AEIOUYaeiouy][A-Za-z]|[A-Za-z][AEIOUYaeiouy])[A-Za-z]*",
+}
 
 
 def install(connection: duckdb.DuckDBPyConnection) -> None:
     lists = connection.execute(_WORD_LISTS)
     texts = dict(zip((column[0] for column in lists.description), lists.fetchall()[0], strict=True))
     ids = dict(countries().select("country_code", "country_id").iter_rows())
-    texts |= ids | {"country_codes": "".join(ids), "placeholders": "|".join(PLACEHOLDERS)}
+    texts |= ids | _PATTERNS | {"country_codes": "".join(ids), "placeholders": "|".join(PLACEHOLDERS)}
+    stages = "".join(read_sql(file, texts) for file in ("score_clean.sql", "score_parse.sql", "score_answer.sql"))
     install_normalisation(connection)
     connection.execute(read_sql("find_given_name.sql", texts))
-    connection.execute(read_sql("score.sql", texts).replace("score_rows\n", read_sql("score_rows.sql", texts)))
+    connection.execute(read_sql("score.sql", texts).replace("score_rows\n", stages))
     connection.execute(read_sql("share.sql"))

@@ -13,7 +13,7 @@ _MARKERS = tomllib.loads((Path(__file__).parent / "markers.toml").read_text(enco
 # nameparser's kinds, by the role that they play here. Its occupations ("baker", "critic") would swallow real names.
 _KINDS = {
     "title": ("salutation", "academic", "religious", "military", "style", "office"),
-    "suffix": ("generation", "courtesy", "agnomen", "honorific", "professional_honorific"),
+    "follower": ("generation", "courtesy", "agnomen", "honorific", "professional_honorific"),
     "credential": ("credential",),
     "particle": ("preposition", "article"),
 }
@@ -30,6 +30,8 @@ def listed_words() -> pl.DataFrame:
         for word in lexicon.words(kind=kind)
     ]
     rows += [(word, "placeholder", 0.0, True) for word in PLACEHOLDERS]
+    # No role, but a cell that starts so must be checked against the placeholders.
+    rows += [(phrase.split()[0], "", 0.0, False) for phrase in PLACEHOLDERS if " " in phrase]
     rows += [
         (word, role, float(weight), True)
         for section, role in _MARKER_ROLES.items()

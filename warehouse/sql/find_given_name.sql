@@ -1,5 +1,8 @@
 -- Finding the given name in a cell. Aliases are prefixed, since a macro shares its scope with the caller's query.
 
+-- split_part would build a list of all the words first.
+CREATE MACRO _na_first_word(_na_words) AS left(_na_words, instr(_na_words || ' ', ' ') - 1);
+
 -- "Family, Given" turned into "Given, Family", without "Jr." or the degrees that may follow a whole name.
 CREATE MACRO _na_turned_round(_na_parts) AS
     coalesce(list_filter(_na_parts, lambda _na_part, _na_at: _na_at > 1 AND NOT list_bool_and(list_transform(
@@ -14,18 +17,21 @@ CREATE MACRO _na_without_nicknames(_na_key) AS
 -- Han and Hangul names have no space. A family name has one character; in Japan, or in a long name, mostly two.
 CREATE MACRO _na_family_apart(_na_key, _na_is_japanese) AS
     CASE WHEN _na_is_japanese OR length(_na_key) > 3
-         THEN regexp_replace(_na_key, '^([\p{Han}\p{Hangul}]々?[\p{Han}\p{Hangul}]|\p{Han})(\pL+)$', '\1 \2')
+         THEN regexp_replace(_na_key, '^([{{han}}]々?[{{han}}]|[{{han}}])(.+)$', '\1 \2')
          WHEN length(_na_key) = 3 OR contains('{{han_families}}', left(_na_key, 1))
-         THEN regexp_replace(_na_key, '^([\p{Han}\p{Hangul}])(\pL+)$', '\1 \2')
+         THEN regexp_replace(_na_key, '^([{{han}}])(.+)$', '\1 \2')
          ELSE _na_key END;
 
 -- The country that a script suggests where none is given. It guides the reading of the name, not the look-up.
 CREATE MACRO _na_script_country(_na_key) AS
     CASE WHEN strlen(_na_key) = length(_na_key) THEN NULL
-         WHEN regexp_matches(_na_key, '[\p{Hiragana}\p{Katakana}々]|^\p{Han}{2} ?\p{Han}{2,}$') THEN {{JP}}
-         WHEN regexp_matches(_na_key, '\p{Hangul}') THEN {{KR}}
-         WHEN regexp_matches(_na_key, '\p{Han}') THEN {{CN}}
-         WHEN regexp_matches(_na_key, '\p{Cyrillic}') THEN {{RU}}
-         WHEN regexp_matches(_na_key, '\p{Greek}') THEN {{GR}}
-         WHEN regexp_matches(_na_key, '\p{Arabic}') THEN {{SA}}
+         WHEN regexp_matches(_na_key, '[가-힣]') THEN {{KR}}
+         WHEN regexp_matches(_na_key, '[{{kana}}々]|^[{{han}}]{2} ?[{{han}}]{2,}$') THEN {{JP}}
+         WHEN regexp_matches(_na_key, '[{{han}}]') THEN {{CN}}
+         WHEN regexp_matches(_na_key, '[а-џ]') THEN {{RU}}
+         WHEN regexp_matches(_na_key, '[ά-ώ]') THEN {{GR}}
+         WHEN regexp_matches(_na_key, '[\x{0621}-\x{064A}]') THEN {{SA}}
          WHEN regexp_matches(_na_key, '[\x{1EA0}-\x{1EF9}ơư]') THEN {{VN}} END;
+
+-- Chinese and Korean family names have one syllable, and most given names two.
+CREATE MACRO _na_has_syllables(_na_word) AS regexp_matches(_na_word, '[aeiou][^aeiou]+[aeiou]|-');

@@ -1,36 +1,41 @@
-WITH given AS (
-    SELECT name_key AS word, sum(bearers) AS bearers FROM given_name_spread GROUP BY ALL
-), borne AS (
+WITH spread AS NOT MATERIALIZED (
+    SELECT name_key AS word, is_family, bearers, rank, country_share, country_id, culture
+    FROM (SELECT *, false AS is_family FROM given_name_spread UNION ALL SELECT *, true FROM family_name_spread)
+    JOIN countries USING (country_code) WHERE NOT contains(name_key, ' ')
+), by_culture AS (
+    -- Rank tells where a name is at home; share alone would send every Kim to the United States.
+    SELECT word, is_family, culture, sum(bearers) AS bearers, sum(country_share / rank) AS pull, sum(1e6 / rank) AS local_bearers,
+        arg_max(country_id, round(1e9 * country_share / sqrt(rank)) + country_id / 1000) AS country_id
+    FROM spread GROUP BY ALL
+), by_use AS (
+    SELECT word, is_family, sum(bearers) AS bearers,
+        sum(CASE WHEN culture IN ('chinese', 'korean', 'japanese') THEN local_bearers ELSE 0 END) AS in_the_east,
+        CASE WHEN max(pull) > sum(pull) / 2 THEN 100 * arg_max(country_id, pull) + round(90 * max(pull) / sum(pull)) END AS home
+    FROM by_culture GROUP BY ALL
+), counted AS (
     -- The counts and lists of other sources, for the given names that names-dataset lacks.
-    SELECT unit AS word, bearers - web_bearers AS listed_bearers, bearers FROM pooled_evidence WHERE place = '' AND bearers >= 30
-), family AS (
-    SELECT name_key AS word, sum(bearers) AS bearers FROM family_name_spread GROUP BY ALL
-), family_cultures AS (
-    -- Rank tells where a family name is at home; share alone would send every Kim to the United States.
-    SELECT name_key AS word, culture, sum(country_share / rank) AS pull,
-        arg_max(country_id, (country_share / sqrt(rank), country_id)) AS country_id
-    FROM family_name_spread JOIN countries USING (country_code) GROUP BY ALL
-), homes AS (
-    SELECT word, arg_max(country_id, (pull, country_id)) AS country_id, max(pull) / sum(pull) AS country_share
-    FROM family_cultures GROUP BY ALL
-), named AS (
-    SELECT word, coalesce(family.bearers, 0) AS as_family,
-        greatest(coalesce(given.bearers, 0), coalesce(least(listed_bearers, 3000) / 2, 0)) AS as_given,
-        least(greatest(ln((as_family + 40) / (as_given + 40)), -5), 5) AS family_odds
-    FROM family FULL JOIN given USING (word) FULL JOIN borne USING (word)
-    WHERE NOT contains(word, ' ') AND as_family + as_given >= 60
-), roles AS (
-    -- A listed word that is also a common given name (Prince, Sultan, Ed) stays a name.
-    SELECT word, arg_max(role, (certain, role)) AS role, arg_max(marker, (certain, role)) AS marker
-    FROM (SELECT * REPLACE (name_key(word) AS word) FROM listed_words) LEFT JOIN borne USING (word) LEFT JOIN named USING (word)
-    WHERE certain OR role = 'particle' OR NOT regexp_matches(word, '[aeiouy]|[^a-z]') OR length(word) <= 4 AND role = 'suffix'
-        OR coalesce(listed_bearers, 0) < 1500 AND (role = 'title' OR coalesce(family_odds, 0) <= 0.5)
-    GROUP BY ALL
+    SELECT unit AS word, least(max(bearers - web_bearers), 10000) / 2 AS bearers,
+        -- Where the family name comes first, many people put their given name in the form's family field.
+        bool_or(bearers - web_bearers >= 5000 AND place IN (
+            SELECT culture FROM countries WHERE family_first >= -3 AND NOT joins_syllables AND NOT calls_by_last)) AS is_swapped
+    FROM pooled_evidence WHERE bearers - web_bearers >= 100 GROUP BY ALL
+), phrases AS (
+    SELECT word, bool_or(place = 1) AS starts_phrase, bool_or(place = 2) AS ends_phrase
+    FROM (SELECT unnest(string_split(name_key, ' ')) AS word, unnest([1, 2]) AS place
+          FROM names WHERE regexp_full_match(name_key, '[a-z]+ [a-z]+')) GROUP BY ALL
+), weighed AS (
+    SELECT word, coalesce(family.bearers, 0) / CASE WHEN is_swapped THEN 20 ELSE 1 END AS as_family, greatest(given.bearers, counted.bearers, 0) AS as_given,
+        round(least(greatest(ln((as_family + 40) / (as_given + 40)), -5), 5), 1) AS family_odds,
+        -- In East Asia the commonest family names top the given names too, so those ranks count for less.
+        round(ln(1 + coalesce(family.in_the_east, 0) / 200) - ln(1 + coalesce(given.in_the_east, 0) / 200) / 3, 1) AS eastern_odds,
+        CASE WHEN family_odds > -1 THEN family.home ELSE given.home END AS home
+    FROM (FROM by_use WHERE is_family) AS family FULL JOIN (FROM by_use WHERE NOT is_family) AS given USING (word)
+    FULL JOIN counted USING (word)
 )
-SELECT word, role, coalesce(marker, 0) AS marker, round(coalesce(family_odds, 0), 2) AS family_odds,
+SELECT word, coalesce(family_odds, 0) AS family_odds, coalesce(eastern_odds, 0) AS eastern_odds, home,
     -- A middle name counts for less than a first, and only as far as it is a given name at all.
-    round(coalesce(0.7 * least(greatest(_na_logit(maleness), -3), 3) * _na_logistic(-2 * family_odds - 1), 0), 1) AS middle_odds,
-    CASE WHEN country_share >= 0.5 THEN country_id END AS country_id,
-    round(coalesce(CASE WHEN country_share >= 0.5 THEN 0.9 * country_share END, 0), 2) AS country_share
-FROM named FULL JOIN roles USING (word) LEFT JOIN homes USING (word)
+    CASE WHEN family_odds < -0.5 AND maleness IS NOT NULL
+         THEN round(0.7 * least(greatest(_na_logit(maleness), -3), 3) * _na_logistic(-2 * family_odds - 1), 1) ELSE 0 END AS middle_odds,
+    starts_phrase IS TRUE AS starts_phrase, ends_phrase IS TRUE AS ends_phrase
+FROM (FROM weighed WHERE as_family + as_given >= 120) FULL JOIN phrases USING (word)
 LEFT JOIN (SELECT name_key AS word, maleness FROM predictions WHERE country_code IS NULL) USING (word)

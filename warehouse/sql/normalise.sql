@@ -18,13 +18,13 @@ CREATE MACRO _na_even_punctuation(_na_text) AS
         '[‘’ʼʻ`´′]', '''', 'g'),
         '[“”„«»]', '"', 'g'));
 
-CREATE MACRO _na_name_key(_na_text) AS
-    CASE WHEN regexp_full_match(_na_text, '[A-Za-z]+(?:[ ''-][A-Za-z]+)*') THEN lower(_na_text)
+CREATE MACRO _na_even_text(_na_text) AS
+    CASE WHEN regexp_full_match(_na_text, '[!-,.-_a-~]+(?:[ -][!-,.-_a-~]+)*') THEN lower(_na_text)
          ELSE _na_even_punctuation(_na_even_case(nfc_normalize(
              regexp_replace(_na_even_forms(_na_text), '[\p{Cf}ـ\x{FE00}-\x{FE0F}\x{E0100}-\x{E01EF}]', '', 'g'))))
     END;
 
-CREATE MACRO name_key(text) AS _na_name_key(text);
+CREATE MACRO name_key(text) AS _na_even_text(text);
 
 -- Marks are accents in Latin, Greek, Hebrew and Arabic. In other scripts they make different names.
 CREATE MACRO _na_without_accents(_na_key) AS
@@ -66,6 +66,9 @@ CREATE MACRO _na_country_key(_na_text) AS
     CASE WHEN strlen(_na_text) = 2 THEN nullif(lower(trim(_na_text)), '')
          ELSE nullif(regexp_replace(lower(strip_accents(replace(_na_text, '&', 'and'))), '^\s*the |[\pZ\pP\pC]', '', 'g'), '')
     END;
+
+-- Unlike hash(), MD5 is the same in every DuckDB version. md5_number_lower gives this too, but goes through text.
+CREATE MACRO _na_hash(_na_text) AS (md5_number(_na_text) >> 64)::UBIGINT;
 
 CREATE MACRO _na_logit(_na_share) AS ln((_na_share + 1e-4) / (1 + 1e-4 - _na_share));
 CREATE MACRO _na_logistic(_na_log_odds) AS 1 / (1 + exp(-_na_log_odds));

@@ -10,18 +10,17 @@ WITH _na_input AS (
 ),
 score_rows
 SELECT _na_row,
-    coalesce(_na_known, _na_missed) AS given_name,
+    _na_name AS given_name,
     CASE WHEN _na_country_id IS NOT NULL THEN substr('{{country_codes}}', 2 * _na_country_id - 1, 2) END AS country_code,
     _na_maleness AS maleness,
     CASE WHEN _na_maleness >= 0.8 THEN 'male' WHEN _na_maleness <= 0.2 THEN 'female'
-         WHEN _na_known_people >= 20 THEN 'unisex' WHEN _na_maleness IS NOT NULL THEN 'uncertain' END AS perceived_gender,
-    CASE WHEN _na_known_locally THEN 'country' WHEN _na_best IS NOT NULL THEN 'world'
+         WHEN _na_people >= 20 THEN 'unisex' WHEN _na_maleness IS NOT NULL THEN 'uncertain' END AS perceived_gender,
+    CASE WHEN _na_is_local THEN 'country' WHEN _na_points IS NOT NULL THEN 'world'
          WHEN _na_maleness IS NOT NULL THEN 'model' ELSE 'none' END AS basis,
-    coalesce(_na_known_people, 0)::BIGINT AS evidence_count,
-    CASE WHEN _na_fault IS NOT NULL OR _na_bad_country OR _na_bad_year THEN nullif(concat_ws('; ',
-        CASE WHEN _na_best IS NULL THEN _na_fault END,
-        CASE WHEN _na_bad_country THEN 'unknown country' END,
-        CASE WHEN _na_bad_year THEN 'no four-digit birth year' END), '') END AS reason
+    coalesce(_na_people, 0)::BIGINT AS evidence_count,
+    CASE WHEN _na_fault IS NOT NULL OR _na_ignored > 0 THEN concat_ws('; ', _na_fault,
+        CASE WHEN _na_ignored & 1 THEN 'unknown country' END,
+        CASE WHEN _na_ignored & 2 THEN 'no four-digit birth year' END) END AS reason
 FROM _na_answers;
 
 CREATE MACRO maleness(name, country, birth_year := NULL) AS (

@@ -10,7 +10,7 @@ WITH homes AS (
     UNION ALL (
         -- The millions of names that only a compilation has are noisy and from two countries: a sample is enough.
         SELECT name_key, NULL, source_maleness, 0.7 FROM training_set ANTI JOIN homes USING (name_key)
-        WHERE country_code IS NULL ORDER BY md5_number_lower(name_key) LIMIT 300000)
+        WHERE country_code IS NULL ORDER BY _na_hash(name_key) LIMIT 300000)
 ), spelt AS (
     SELECT _na_spelling(name_key, coalesce(joins_syllables, false)) AS spelling, country_code, culture,
         min(fold) AS fold, round(sum(target * trust) / sum(trust), 4) AS target, max(trust) AS trust

@@ -8,4 +8,4 @@ WITH sided AS (
 SELECT sided.*, split
 FROM sided JOIN quotas ON sided.country_code IS NOT DISTINCT FROM quotas.country_code JOIN splits USING (fold)
 QUALIFY side = 0 OR quota >= row_number() OVER (
-    PARTITION BY sided.country_code, side ORDER BY md5_number_lower('{{seed}}' || name_key))
+    PARTITION BY sided.country_code, side ORDER BY _na_hash('{{seed}}' || name_key))

@@ -3,12 +3,14 @@
 import polars as pl
 
 from nameatlas.warehouse.schema import Column, Table
-from nameatlas.warehouse.tables.columns import COUNTRY_CODE, NAME_KEY, SHARE
+from nameatlas.warehouse.tables.columns import COUNTRY_CODE
 
 _COUNTRY_ID = Column("country_id", pl.Int32, "The country's number.", between=(1, 255))
 _CULTURE = Column("culture", pl.String, "Its naming culture: the countries whose names are gendered alike.")
 _POINTS = Column("points", pl.Int16, "Maleness in ten-thousandths.", between=(0, 10_000), derived_from=("*.maleness",))
 _PEOPLE = Column("evidence_count", pl.Int32, "People behind the answer.", between=(0, None))
+_WORD = Column("word", pl.String, "A word, as `name_key` gives it.", derived_from=("*.name_key",))
+_ROLES = ("title", "prefix", "link", "follower", "credential", "particle", "placeholder", "")
 _TRAITS = (
     Column("family_first", pl.Float64, "Log odds that a name in Latin letters puts the family name first."),
     Column("joins_syllables", pl.Boolean, "Whether a given name's syllables are spaced at will."),
@@ -31,61 +33,76 @@ COUNTRIES = Table(
 
 PLACES = Table(
     "_na_places",
-    "Private: every accepted spelling of a country, with its culture's traits.",
-    (
-        Column("country_key", pl.String, "A code or name, in lower case and letters only."),
-        _COUNTRY_ID,
-        COUNTRY_CODE,
-        _CULTURE,
-        *_TRAITS,
-    ),
+    "Private: every accepted spelling of a country.",
+    (Column("country_key", pl.String, "A code or name, in lower case and letters only."), _COUNTRY_ID, *_TRAITS[1:3]),
     key=("country_key",),
     min_rows=250,
 )
 
+CULTURES = Table(
+    "_na_cultures",
+    "Private: how full names are put together in each country.",
+    (_COUNTRY_ID, _CULTURE, *_TRAITS),
+    key=("country_id",),
+    min_rows=250,
+)
+
+ROLES = Table(
+    "_na_roles",
+    "Private: the words of a full name that are not names, and what they say of the bearer's sex.",
+    (
+        _WORD,
+        Column("role", pl.String, "Where it counts as such.", values=_ROLES),
+        Column("marker", pl.Float32, "The log odds of male that it adds."),
+    ),
+    key=("word",),
+)
+
 WORDS = Table(
     "_na_words",
-    "Private: what each word of a full name is likely to be.",
+    "Private: whether each word is a given or a family name, and where it is at home.",
     (
-        Column("word", pl.String, "A word, as `name_key` gives it.", derived_from=("*.name", "*.name_key")),
+        _WORD,
         Column(
-            "role",
-            pl.String,
-            "What it is, if not a name.",
-            nullable=True,
-            values=("title", "prefix", "link", "follower", "suffix", "credential", "particle", "placeholder"),
+            "family_odds", pl.Float32, "Log odds of a family name against a given one.", derived_from=("*.bearers",)
         ),
-        Column("marker", pl.Float32, "The log odds of male that it adds in that role."),
         Column(
-            "family_odds",
+            "eastern_odds",
             pl.Float32,
-            "Log odds that it is a family name rather than a given one.",
+            "How like an East Asian family name it is, on the same scale.",
             derived_from=("*.rank",),
         ),
+        Column("home", pl.Int16, "100 × country_id + how surely, in percent.", nullable=True, derived_from=("*.rank",)),
         Column(
             "middle_odds",
             pl.Float32,
             "The log odds of male that it adds as a middle name.",
             derived_from=("*.maleness",),
         ),
-        _COUNTRY_ID.but(meaning="The country that it suggests as a family name.", nullable=True),
-        Column("country_share", pl.Float32, "How surely it does.", between=SHARE),
+        Column("starts_phrase", pl.Boolean, "Whether it is the first of a known name's two words."),
+        Column("ends_phrase", pl.Boolean, "Whether it is the second."),
     ),
     key=("word",),
+    min_rows=0,
 )
 
 ENDINGS = Table(
     "_na_endings",
     "Private: the gendered endings of family names.",
-    (Column("ending", pl.String, "The last letters."), _CULTURE, Column("weight", pl.Float64, "Log odds of male.")),
+    (Column("ending", pl.String, "The last letters."), _CULTURE, Column("weight", pl.Float32, "Log odds of male.")),
     key=("ending", "culture"),
 )
 
 WORLD_ANSWERS = Table(
     "_na_names",
     "Private: the worldwide rows of `predictions`, under their own keys and under folded ones.",
-    (NAME_KEY, Column("name_id", pl.Int32, "The name's number.", between=(0, None)), _POINTS, _PEOPLE),
-    key=("name_key",),
+    (
+        Column("name_hash", pl.UInt64, "`_na_hash` of the key: quicker to scan.", derived_from=("*.name_key",)),
+        Column("name_id", pl.Int32, "The name's number.", between=(0, None)),
+        _POINTS,
+        _PEOPLE,
+    ),
+    key=("name_hash",),
 )
 
 COUNTRY_ANSWERS = Table(
