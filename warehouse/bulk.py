@@ -7,11 +7,13 @@ import duckdb
 import polars as pl
 
 from nameatlas.warehouse.errors import NameAtlasError
-from nameatlas.warehouse.formats.table import BATCH_ROWS, free_label
+from nameatlas.warehouse.formats.table import free_label
 from nameatlas.warehouse.people_columns import PeopleColumns
 
 SCORE_COLUMNS = ("given_name", "country_code", "maleness", "perceived_gender", "basis", "evidence_count", "reason")
 SHARE_COLUMNS = ("rows", "scored", "female_share", "female_share_low", "female_share_high")
+# Each query has a fixed cost, and its memory grows with its rows.
+_QUERY_ROWS = 250_000
 # Shares only count the different names, and a number takes less memory than a name.
 _SPELLING = pl.when(pl.col("given_name").is_not_null()).then(pl.col("given_name").hash())
 
@@ -40,10 +42,14 @@ def added_labels(ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
 
 
 def scores(connection: duckdb.DuckDBPyConnection, rows: pl.DataFrame, columns: PeopleColumns) -> pl.DataFrame:
-    """`SCORE_COLUMNS` for each row, in order."""
+    """`SCORE_COLUMNS` for each row, in order. Rows that repeat are scored once."""
     inputs = columns.inputs(rows)
-    parts = [inputs.slice(start, BATCH_ROWS) for start in range(0, max(1, len(inputs)), BATCH_ROWS)]
-    return pl.concat(_through(connection, "_na_score", part).sort("_na_row").select(SCORE_COLUMNS) for part in parts)
+    distinct = inputs.unique(maintain_order=True)
+    parts = (distinct.slice(start, _QUERY_ROWS) for start in range(0, max(1, len(distinct)), _QUERY_ROWS))
+    found = pl.concat(_through(connection, "_na_score", part).sort("_na_row").select(SCORE_COLUMNS) for part in parts)
+    if len(distinct) == len(inputs):
+        return found
+    return inputs.join(distinct.hstack(found), on=inputs.columns, maintain_order="left").select(SCORE_COLUMNS)
 
 
 def shares(

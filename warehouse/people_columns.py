@@ -59,7 +59,7 @@ class PeopleColumns:
 
     def inputs(self, rows: pl.DataFrame) -> pl.DataFrame:
         """The columns that the scoring SQL reads."""
-        inputs = pl.DataFrame({role: as_text(rows[column]) for role, column in self.chosen.items()})
+        inputs = pl.DataFrame({role: as_text(rows[column]).fill_null("") for role, column in self.chosen.items()})
         return inputs.with_columns(name=_family_comma_given()).drop("given", "family") if self.family else inputs
 
 
@@ -77,7 +77,7 @@ def _name_columns(columns: Sequence[str]) -> dict[str, str | None]:
 
 
 def _family_comma_given() -> pl.Expr:
-    """The one form that leaves no doubt about the order. A family name alone must not pass for a given name."""
+    """The one form that leaves no doubt about the order. Beside a blank or initials, a family name is left out."""
     given, family = (pl.col(part).str.replace_all(",", " ").str.strip_chars() for part in ("given", "family"))
-    has_both = given.str.contains(r"\pL") & family.str.contains(r"\pL")
+    has_both = given.str.contains(r"\pL\pL|\p{Lo}") & family.str.contains(r"\pL")
     return pl.when(has_both).then(family + ", " + given).otherwise(given)

@@ -8,9 +8,9 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from nameatlas.warehouse.formats.table import BATCH_ROWS, Batch, Format, TableStream, unique_labels
+from nameatlas.warehouse.formats.table import Batch, Format, TableStream, unique_labels
 
-_BATCH_CELLS = 5_000_000
+BATCH_ROWS, _BATCH_CELLS = 500_000, 5_000_000
 
 
 def read_parquet(file: BinaryIO) -> TableStream:

@@ -8,8 +8,6 @@ from typing import Any
 
 import polars as pl
 
-BATCH_ROWS = 500_000
-
 
 class Format(StrEnum):
     CSV = "csv"

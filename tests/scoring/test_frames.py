@@ -1,0 +1,71 @@
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from support.mirror import DRIFTING_NAME, FEMALE_NAME, MALE_NAME
+
+import nameatlas
+from nameatlas.warehouse import bulk
+from nameatlas.warehouse.bulk import SCORE_COLUMNS, SHARE_COLUMNS
+
+pytestmark = pytest.mark.usefixtures("released")
+PEOPLE = {"who": [MALE_NAME, None, FEMALE_NAME, MALE_NAME], "team": [2, None, 1, 2]}
+KINDS = [pl.DataFrame, pl.LazyFrame, pd.DataFrame, pa.table, pa.record_batch]
+
+
+def as_polars(frame):
+    return frame.collect() if isinstance(frame, pl.LazyFrame) else pl.DataFrame(frame)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_table_comes_back_as_its_kind(kind):
+    frame = kind(PEOPLE)
+    results = (
+        nameatlas.predict(frame, name="who"),
+        nameatlas.share(frame, name="who", by="team"),
+        nameatlas.share(frame, name="who"),
+    )
+    assert {type(result) for result in results} == {type(frame)}
+    scored, by_team, whole = map(as_polars, results)
+    assert scored.columns == [*PEOPLE, *SCORE_COLUMNS] and whole.columns == list(SHARE_COLUMNS)
+    assert scored["perceived_gender"].to_list() == ["male", None, "female", "male"]
+    assert by_team.select("team", "rows", "scored").rows() == [(1, 1, 1), (2, 2, 2), (None, 1, 0)]
+
+
+def test_pandas_keeps_its_index_and_dtypes_and_the_original_is_untouched():
+    frame = pd.DataFrame(
+        {
+            "name": pd.array([DRIFTING_NAME, DRIFTING_NAME, 7], dtype=object),
+            "country": pd.Categorical(["US", "US", None]),
+            "born": pd.to_datetime(["1930-01-02", "2020-03-04", None]),
+            0: pd.array([1, None, 3], dtype="Int8"),
+            "reason": [object()] * 3,
+        },
+        index=pd.Index(["b", "a", "a"], name="key"),
+    )
+    before = frame.copy()
+    result = nameatlas.predict(frame)
+    pd.testing.assert_frame_equal(result.iloc[:, :5], before)
+    pd.testing.assert_frame_equal(frame, before)
+    assert result["perceived_gender"].tolist()[:2] == ["male", "female"] and result["reason_1"].notna().iloc[2]
+    assert nameatlas.share(frame, by=["country", 0]).dtypes.iloc[:2].tolist() == frame.dtypes[["country", 0]].tolist()
+
+
+def test_rows_keep_their_order_across_queries(monkeypatch):
+    names = [f"{name} Doe{'x' * number}" for number in range(4) for name in (MALE_NAME, FEMALE_NAME)] * 2
+    monkeypatch.setattr(bulk, "_QUERY_ROWS", 3)
+    assert nameatlas.predict(pl.DataFrame({"name": names}))["perceived_gender"].to_list() == ["male", "female"] * 8
+
+
+def test_an_empty_table_gets_the_same_types():
+    people = pl.DataFrame(PEOPLE)
+    assert nameatlas.predict(people.clear(), "who").schema == nameatlas.predict(people, "who").schema
+
+
+def test_mistakes_are_named(tmp_path):
+    with pytest.raises(nameatlas.NameAtlasError, match="no column 'site', only 'who', 'team'"):
+        nameatlas.share(pl.DataFrame(PEOPLE), "who", by="site")
+    with pytest.raises(nameatlas.NameAtlasError, match="no release"):
+        nameatlas.predict(pl.DataFrame(PEOPLE), "who", release=tmp_path / "none.duckdb")
+    with pytest.raises(TypeError, match="not list"):
+        nameatlas.predict([MALE_NAME])
