@@ -15,6 +15,7 @@ from nameatlas.warehouse.scoring import lookup
 from nameatlas.warehouse.scoring_connection import quiet_connection
 from nameatlas.warehouse.tables.features import COUNTRIES
 from nameatlas.web.guard import POLICY
+from nameatlas.world_map import world_map_html
 
 PLOTLY_PATH = "/plotly.min.js"
 Text = Annotated[str, Field(max_length=200)]
@@ -49,8 +50,6 @@ def look_up(request: Request) -> Response:
 
 
 def world_map(request: Request) -> Response:
-    from nameatlas.world_map import world_map_html
-
     asked = _question(request)
     with _release_with(request, "predictions", "predictions") as connection:
         page = world_map_html(connection, asked.name, asked.compare, plotly_src=PLOTLY_PATH)

@@ -22,6 +22,7 @@ def choose_first(act, state):
 
 def test_without_a_release_the_page_loads_and_each_view_says_what_to_build(client, settings):
     assert "never a person's identity" in client.get("/").text
+    assert "default-src 'self'" in client.get("/").headers["Content-Security-Policy"]
     assert client.get("/api/status").json()["tables"] == []
     for response, part in [
         (client.get("/api/map"), "features"),

@@ -1,8 +1,8 @@
 import { address, byId, countryName, element, get, reporting } from "./page.js";
 
 const BASES = {
-  country: "From this country's own records",
-  world: "From records worldwide",
+  country: "This country has evidence of its own",
+  world: "From worldwide evidence",
   model: "From the spelling alone: no source knows this name",
 };
 
@@ -18,10 +18,10 @@ function answerCard(typed, answer) {
   const heading = element("div", { className: "heading" }, element("h3", {}, `${typed} ${place}`));
   const card = element("div", { className: "card" }, heading);
   if (answer.maleness !== null) {
-    const people = answer.evidence_count ? ` (${Math.round(answer.evidence_count).toLocaleString("en")} people)` : "";
+    const people = answer.evidence_count ? ` People behind the answer: ${answer.evidence_count.toLocaleString("en")}.` : "";
     const verdict = element("strong", {}, answer.perceived_gender);
     heading.append(element("p", { className: "verdict" }, verdict, ` · maleness ${answer.maleness.toFixed(2)}`));
-    const basis = `${BASES[answer.basis]}${people}. Scored as “${answer.given_name}”.`;
+    const basis = `${BASES[answer.basis]}.${people} Scored as “${answer.given_name}”.`;
     card.append(...scale(answer.maleness), element("p", { className: "hint" }, basis));
   }
   if (answer.reason) card.append(element("p", { className: "hint" }, answer.reason));
