@@ -79,13 +79,13 @@ _na_moments AS (
     FROM _na_counts JOIN (SELECT *, _na_rows - _na_scored AS _na_blank FROM _na_groups) USING (_na_id)
     GROUP BY _na_id
 ),
--- The model's own error, as 95% margins: every odds off by a factor of 1.5, every log odds off by a fifth, and half
--- a point from confident mistakes. The last half a person is there because people come whole.
+-- The three constants are the model's own error, as benchmarks/share_allowance.py finds it on held-out names: log
+-- odds that are shifted, log odds that are stretched, and confident mistakes. Half a person more, as people come whole.
 _na_margins AS (
-    SELECT *, sqrt(1.96 ** 2 * greatest(_na_variance, 0)
-                   + (ln(1.5) * _na_per_shift * _na_rows / _na_scored) ** 2
-                   + (0.2 * _na_per_stretch * _na_rows / _na_scored) ** 2
-                   + (0.005::DOUBLE * _na_rows) ** 2) + 0.5 AS _na_margin
+    SELECT *, 1.96 * sqrt(greatest(_na_variance, 0)
+                          + (0.21 * _na_per_shift * _na_rows / _na_scored) ** 2
+                          + (0.22 * _na_per_stretch * _na_rows / _na_scored) ** 2
+                          + (0.0065::DOUBLE * _na_rows) ** 2) + 0.5 AS _na_margin
     FROM _na_groups LEFT JOIN _na_moments USING (_na_id)
 )
 SELECT _na_group, _na_rows AS "rows", _na_scored AS scored,
