@@ -64,7 +64,8 @@ def weights(work: Work) -> pl.LazyFrame:
         general = general.filter(~pl.col("feature").str.contains(r"\p{Bengali}"))
     # Whole numbers add up to the same sum in any order, so every interface gives the same answer.
     points = (pl.col("weight") * 10_000).round()
-    return pl.concat([general, bangla]).with_columns(points=points).filter(points.abs() >= 100).sort("feature")
+    rows = pl.concat([general, bangla]).with_columns(points=points, is_of_culture=pl.col("feature").str.contains(":"))
+    return rows.filter(points.abs() >= 200).sort("is_of_culture", "feature")
 
 
 STEPS: list[Step] = [

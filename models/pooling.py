@@ -23,6 +23,7 @@ _LEANINGS = (
     "first_word_odds",
     "last_word_odds",
     "web_share",
+    "unexplained_share",
     "other_share",
     "far_count_share",
     "near_count_share",
@@ -39,6 +40,7 @@ _CIRCUMSTANCES = (
     "web_bearers",
     "web_near_part",
     "web_own_part",
+    "unexplained_near_part",
     "word_count",
     "letter_count",
     "joins_syllables",
@@ -46,12 +48,12 @@ _CIRCUMSTANCES = (
 _TREES = {
     "objective": "binary:logistic",
     "max_depth": 6,
-    "eta": 0.25,
+    "eta": 0.2,
     "min_child_weight": 20,
     "lambda": 20,
     "monotone_constraints": (1,) * len(_LEANINGS) + (0,) * len(_CIRCUMSTANCES),
 }
-_ROUNDS = 60
+_ROUNDS = 80
 # Fewer held-out rows than this can't tell a better calibration from the default.
 _LEAST_CALIBRATION_ROWS = 1000
 _MOST_LOG_ODDS = 8
@@ -123,7 +125,12 @@ def shrunk_odds() -> pl.Expr:
     prior = 1 / (1 + (-pl.coalesce(leaned_on, spelling).clip(-4, 4)).exp())
     web = pl.col("web_weight")
     world = _shrunk(prior, 1.5, *_ring("far"), ("web_share", web), ("other_share", pl.lit(1.0)))
-    culture = _shrunk(world, 2.5, *_ring("near"), ("web_share", web * pl.col("web_near_part")))
+    culture = _shrunk(
+        world,
+        2.5,
+        *_ring("near"),
+        ("unexplained_share", web * pl.col("unexplained_near_part") * pl.col("web_near_part").sqrt()),
+    )
     country = _shrunk(culture, 1.5, ("own_listing_share", pl.col("own_listing_mass"))).clip(0.002, 0.998)
     return -(1 / country - 1).log()
 

@@ -54,13 +54,16 @@ CREATE MACRO _na_grams(_na_marked) AS
 
 -- A name's two ends have a second weight in each naming culture. The bare prefixes are the intercepts.
 -- Pass a column, not an expression: the lambdas would work it out again for every piece.
+CREATE MACRO _na_culture_features(_na_spelt, _na_culture) AS
+    CASE WHEN _na_culture IS NOT NULL THEN list_transform(
+        range(-least(length(_na_spelt), 6), least(length(_na_spelt), 6) + 1),
+        lambda _na_size: _na_culture || CASE WHEN _na_size < 0 THEN ':' || right(_na_spelt, -_na_size) || '$'
+                                             WHEN _na_size > 0 THEN ':^' || left(_na_spelt, _na_size) ELSE ':' END) END;
+
+CREATE MACRO _na_world_features(_na_spelt) AS list_append(_na_grams('^' || _na_spelt || '$'), '');
+
 CREATE MACRO _na_features(_na_spelt, _na_culture) AS
-    list_concat(
-        _na_grams('^' || _na_spelt || '$'),
-        CASE WHEN _na_culture IS NULL THEN [''] ELSE list_concat(['', _na_culture || ':'], list_transform(
-            range(-least(length(_na_spelt), 6), least(length(_na_spelt), 6)),
-            lambda _na_size: _na_culture || CASE WHEN _na_size < 0 THEN ':' || right(_na_spelt, -_na_size) || '$'
-                                                 ELSE ':^' || left(_na_spelt, _na_size + 1) END)) END);
+    list_concat(_na_world_features(_na_spelt), _na_culture_features(_na_spelt, _na_culture));
 
 CREATE MACRO _na_country_key(_na_text) AS
     CASE WHEN strlen(_na_text) = 2 THEN nullif(lower(trim(_na_text)), '')

@@ -1,7 +1,7 @@
 -- What the pooling sees of a name in a country. Evidence comes in rings: the country, the rest of its culture, and
 -- the rest of the world. The country's own head counts are kept out, so that they can be the target.
 
-CREATE MACRO share_of(male, mass) AS CASE WHEN mass > 0.05 THEN least(greatest(male / mass, 0), 1) END;
+CREATE MACRO share_of(male, mass) AS CASE WHEN mass > 0.05 AND male IS NOT NULL THEN least(greatest(male / mass, 0), 1) END;
 
 -- A rough answer for the names that another leans on: its plain spelling, and its first and last words.
 CREATE TEMP VIEW rough_answers AS
@@ -17,7 +17,11 @@ SELECT *, _na_joined(name_key) AS unit, nullif(folded_key, unit) AS plain,
     CASE WHEN len(words) > 1 THEN words[-1] END AS last_word
 FROM chosen_names;
 
+-- names-dataset has one share for all countries. Taking out the cultures whose mix is known from other evidence leaves
+-- the mix of the rest: if Andrea is half male, and female wherever it was counted, it is male elsewhere.
 CREATE TEMP TABLE sums AS
+SELECT *, CASE WHEN count_mass + listing_mass > 1 THEN web_bearers ELSE 0 END AS explained_bearers,
+    explained_bearers * coalesce(share_of(count_male + listing_male, count_mass + listing_mass), 0) AS explained_men
 FROM pooled_evidence SEMI JOIN asked_names USING (unit);
 
 CREATE TEMP TABLE leaned_on AS
@@ -29,20 +33,25 @@ FROM rough_answers SEMI JOIN (
 SET disabled_optimizers = 'build_side_probe_side,join_order';
 CREATE TEMP TABLE spelling_odds AS
 SELECT name_row, sum(ngram_weight)::DOUBLE AS ngram_odds
-FROM (SELECT rowid AS name_row, unnest(_na_features(spelling, NULL)) AS feature FROM asked_names)
+FROM (SELECT rowid AS name_row, unnest(_na_world_features(spelling)) AS feature FROM asked_names)
 JOIN chosen_weights USING (feature) GROUP BY ALL;
 RESET disabled_optimizers;
 
 CREATE TEMP TABLE name_facts AS
-WITH worldwide AS (FROM leaned_on WHERE place = '')
+WITH worldwide AS (FROM leaned_on WHERE place = ''), explained AS (
+    SELECT unit, round(sum(explained_bearers), 2) AS explained_bearers, round(sum(explained_men), 2) AS explained_men
+    FROM sums WHERE length(place) > 2 GROUP BY ALL
+)
 SELECT name_key, asked.unit, first_word, len(words) AS word_count, length(asked.unit) AS letter_count,
     coalesce(ngram_odds, 0) AS ngram_odds,
     rough_odds(plain.male - own.male, plain.mass - own.mass) AS plain_odds,
     rough_odds(head.male, head.mass) AS first_word_odds,
     rough_odds(tail.male, tail.mass) AS last_word_odds,
-    world.* EXCLUDE (unit, place)
+    coalesce(explained.explained_bearers, 0) AS explained_bearers, coalesce(explained.explained_men, 0) AS explained_men,
+    world.* EXCLUDE (unit, place, explained_bearers, explained_men)
 FROM asked_names AS asked
 JOIN (FROM sums WHERE place = '') AS world USING (unit)
+LEFT JOIN explained USING (unit)
 LEFT JOIN spelling_odds ON name_row = asked.rowid
 LEFT JOIN worldwide AS own ON own.unit = asked.unit
 LEFT JOIN worldwide AS plain ON plain.unit = asked.plain
@@ -68,6 +77,10 @@ CREATE MACRO pooling_features(questions) AS TABLE (
         CASE WHEN hides_web THEN 0 ELSE world.web_mass END AS web_weight,
         coalesce(near.web_bearers / nullif(world.web_bearers, 0), 0) AS web_near_part,
         coalesce(own.web_bearers / nullif(world.web_bearers, 0), 0) AS web_own_part,
+        world.web_bearers - world.explained_bearers + coalesce(near.explained_bearers, 0) AS unexplained_bearers,
+        CASE WHEN unexplained_bearers > world.web_bearers / 10 THEN share_of(
+            web_share * world.web_bearers - world.explained_men + coalesce(near.explained_men, 0), unexplained_bearers) END AS unexplained_share,
+        CASE WHEN unexplained_bearers > 0.05 THEN coalesce(near.web_bearers, 0) / unexplained_bearers END AS unexplained_near_part,
         share_of(world.other_male, world.other_mass) AS other_share,
         coalesce(own.count_mass, 0) ** 2 AS own_people,
         coalesce(share_of(own.count_male, own.count_mass), 0) AS own_share,

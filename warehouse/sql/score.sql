@@ -1,5 +1,10 @@
 -- The two ways in: a whole table, and one name. `score_rows` stands for the stages that they share.
 
+CREATE MACRO _na_weight_of(_na_pieces, _na_of_culture) AS (
+    SELECT coalesce(sum(_na_g.points), 0) FROM (SELECT unnest(_na_pieces) AS _na_feature)
+    JOIN _na_weights AS _na_g ON _na_g.feature = _na_feature AND _na_g.is_of_culture = _na_of_culture
+);
+
 CREATE MACRO _na_score(_na_relation) AS TABLE
 WITH _na_input AS (
     SELECT row_number() OVER () AS _na_row, coalesce(nullif(given::VARCHAR, ''), name::VARCHAR) AS _na_text,

@@ -51,10 +51,9 @@ _na_chosen AS (
         CASE WHEN _na_is_known THEN _na_candidate ELSE _na_main END, CASE WHEN _na_is_known THEN _na_points END,
         CASE WHEN _na_is_known THEN _na_people END, _na_is_known AND _na_is_local,
         CASE WHEN NOT _na_is_known OR _na_choice > 4 THEN _na_clues + _na_middle_clues WHEN _na_choice > 1 THEN _na_clues ELSE 0 END,
-        -- DuckDB runs this once for each distinct spelling.
-        (SELECT sum(_na_g.points) / 10000
-         FROM (SELECT unnest(_na_features(_na_missed, _na_missed_culture)) AS _na_feature)
-         JOIN _na_weights AS _na_g ON _na_g.feature = _na_feature)
+        -- DuckDB runs the first once for each distinct spelling, and only the shorter second for each culture too.
+        (_na_weight_of(_na_world_features(_na_missed), false)
+            + _na_weight_of(_na_culture_features(_na_missed, _na_missed_culture), true)) / 10000
     FROM _na_best
 ),
 _na_answers AS (

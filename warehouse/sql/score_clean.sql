@@ -42,7 +42,7 @@ _na_tokens AS (
             WHEN 'particle' THEN _na_at > 1 AND _na_at < _na_count AND _na_has_short_names IS NOT TRUE END THEN 'aside'
         WHEN _na_count > 2 AND _na_at > 1 AND regexp_matches(_na_word, '..(?:[oe]vna|[оеії]вна|ична)$') THEN 'daughter'
         WHEN _na_count > 2 AND _na_at > 1 AND regexp_matches(_na_word, '..(?:[oe]vich|[ое]вич|льич)$') THEN 'son'
-        WHEN _na_word <> 'ng' AND regexp_matches(_na_word, '\d|^[''/-]*$|^(?:[{{letters}}](?:[/-]+|$))+$|^[b-df-hj-np-tv-xz]{2,3}$')
+        WHEN _na_word <> 'ng' AND regexp_matches(_na_word, '\d|^[''/-]*$|^[/-]*(?:[{{letters}}](?:[/-]+|$))+$|^[b-df-hj-np-tv-xz]{2,3}$')
             THEN 'initial' END AS _na_skipped
     FROM (
         SELECT * EXCLUDE (_na_parts, _na_turned, _na_is_clean, _na_head, _na_tail), len(_na_parts) AS _na_count,

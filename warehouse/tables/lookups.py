@@ -136,6 +136,7 @@ WEIGHTS = Table(
     "Private: the n-gram weights that score a name that no source knows.",
     (
         Column("feature", pl.String, "A piece of a name."),
+        Column("is_of_culture", pl.Boolean, "Whether it counts in one culture only.", derived_from=("*.feature",)),
         Column("points", pl.Int32, "Log odds of male, in ten-thousandths.", derived_from=("*.weight",)),
     ),
     key=("feature",),

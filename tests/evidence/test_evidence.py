@@ -1,0 +1,111 @@
+"""From files to targets, on lists small enough to work out by hand."""
+
+from dataclasses import replace
+
+import polars as pl
+import pytest
+from support.mirror import small_settings
+
+from nameatlas.assets.evidence import evidence_steps
+from nameatlas.assets.sources import source_steps
+from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.store import Store
+from nameatlas.warehouse.tables import evidence as tables
+
+
+def run(settings, last=tables.TRAINING_SET):
+    for step in [*source_steps(settings), *evidence_steps(settings)]:
+        step.run(settings)
+        if step.output == last:
+            break
+    return lambda table: Store(settings.home).scan(table).collect()
+
+
+def with_lists(folder, **lists):
+    """Settings whose only sources are these: id = (catalogue entry, CSV text)."""
+    settings = small_settings(folder)
+    for source_id, (_, text) in lists.items():
+        (folder / f"{source_id}.csv").write_text(text, encoding="utf-8")
+    return replace(settings, sources={each: entry | {"file": f"{each}.csv"} for each, (entry, _) in lists.items()})
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    births = {"country": "US", "kind": "births", "suppression_floor": 5}
+    settings = with_lists(
+        tmp_path_factory.mktemp("lists"),
+        births=(
+            births,
+            "name,sex,count,year\nAda,F,1800,1900\nBob,M,900,1900\nPat,F,200,1900\nPat,M,100,1900\nRare,F,5,1901\nBob,M,5,1901\n",
+        ),
+        more=(births, "name,sex,count,year\nSam,M,30,2000\nSam,F,70,2000\nTom,M,40,2000\n"),
+        census=(
+            {"country": "US", "kind": "residents"},
+            "name,sex,count\nSam,M,475\nSam,F,25\nEve,F,450\nPat,F,3\nTom,M,3\n",
+        ),
+        labels=(
+            {"country": "US"},
+            "name,sex\n ADA ,F\nPat,M\nNan,F\nАнна,F\nAnna,F\nAnná,F\nArya,F\nLee Frodo,M\nBaby,F\nR2D2,M\nJ.,M\nIan,M\n",
+        ),
+    )
+    return run(settings)
+
+
+def target(built, name):
+    return built(tables.TARGETS).row(by_predicate=pl.col("name_key") == name, named=True)
+
+
+def test_dropped_rows_are_counted_by_reason(built):
+    dropped = built(tables.DROPPED_ROWS).select("source_id", "reason", "row_count").rows()
+    assert dropped == [("labels", "digits or symbols", 1), ("labels", "initials only", 1), ("labels", "placeholder", 1)]
+    assert target(built, "nan")["source_maleness"] == 0
+
+
+def test_each_source_has_one_vote(built):
+    assert target(built, "ada")["source_maleness"] == 0
+    assert target(built, "pat")["source_maleness"] == pytest.approx((0.5 + 0 + 1) / 3)
+    assert target(built, "sam")["source_maleness"] == pytest.approx((0.5 + 1) / 2)
+
+
+def test_uneven_recording_is_evened_out(built):
+    assert target(built, "pat")["count_maleness"] == pytest.approx(0.5)
+
+
+def test_a_suppressed_cell_is_not_zero(built):
+    assert 0.02 < target(built, "rare")["count_maleness"] < 0.2
+    assert target(built, "ada")["count_maleness"] < 0.001
+
+
+def test_residents_do_not_add_to_births(built):
+    assert (target(built, "sam")["people"], target(built, "sam")["count_maleness"]) == (500, pytest.approx(0.95))
+
+
+def test_a_name_has_one_fold_in_every_spelling(built):
+    assert len({target(built, name)["fold"] for name in ("anna", "anná", "анна")}) == 1
+
+
+def test_training_set_is_balanced_and_without_the_probes(built):
+    rows = built(tables.TRAINING_SET)
+    assert (rows["source_maleness"] > 0.5).sum() == (rows["source_maleness"] < 0.5).sum() == 4
+    assert "pat" in rows["name_key"]
+    assert not rows["name_key"].str.contains("arya|frodo").any()
+    assert target(built, "arya")["source_maleness"] == 0
+
+
+def test_a_swapped_source_is_named_and_stops_the_build(tmp_path):
+    settings = small_settings(tmp_path)
+    file = tmp_path / "fr_births.csv"
+    file.write_text(file.read_text().replace(",M,", ",x,").replace(",F,", ",M,").replace(",x,", ",F,"))
+    with pytest.raises(NameAtlasError, match="the sexes of fr_births look swapped") as failure:
+        run(settings)
+    assert "us_births" not in str(failure.value)
+
+
+def test_a_source_of_unusable_rows_is_named(tmp_path):
+    settings = with_lists(
+        tmp_path,
+        ids=({"country": "US"}, "name,sex\n" + "".join(f"{n},M\n" for n in range(30))),
+        good=({}, "name,sex\nAda,F\n"),
+    )
+    with pytest.raises(NameAtlasError, match="ids loses 30 of 30 rows, most for: digits or symbols"):
+        run(settings)
