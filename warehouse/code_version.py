@@ -24,7 +24,7 @@ def _is_plumbing(path: Path) -> bool:
 @cache
 def _used_by(file: Path) -> frozenset[Path]:
     """Read from the text, because importing a step's lazy imports would load TensorFlow."""
-    if file.suffix != ".py":
+    if file.suffix not in (".py", ".html"):
         return frozenset()
     text = file.read_text(encoding="utf-8")
     candidates = set()
@@ -33,7 +33,7 @@ def _used_by(file: Path) -> frozenset[Path]:
         path = _folder(package).joinpath(*parts)
         candidates |= {path.with_suffix(".py"), *(path / f"{name}.py" for name in re.findall(r"\w+", names))}
     for name in _DATA_FILE.findall(text):
-        candidates |= {file.parent / name, _folder("warehouse") / "sql" / name}
+        candidates |= {file.parent / name, *file.parent.glob(f"*/{name}"), _folder("warehouse") / "sql" / name}
     return frozenset(path for path in candidates if path.is_file() and not _is_plumbing(path))
 
 

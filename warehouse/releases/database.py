@@ -18,7 +18,8 @@ from nameatlas.warehouse.store import Record, Store
 from nameatlas.warehouse.tables.reports import RELEASE_MANIFEST
 
 STORAGE_VERSION = "v1.5.0"  # the oldest DuckDB that can open a release
-MEMORY_LIMIT = "1.5GB"
+# Each thread holds a whole row group, which for the name features is 430 MB.
+LIMITS = {"memory_limit": "1.5GB", "threads": 2}
 
 
 @contextmanager
@@ -26,7 +27,7 @@ def writing(path: Path, copy_of: Path | None = None) -> Iterator[duckdb.DuckDBPy
     if copy_of:
         shutil.copyfile(copy_of, path)
     scratch = path.with_suffix(".tmp")
-    with duckdb.connect(config=OFFLINE | {"memory_limit": MEMORY_LIMIT, "temp_directory": str(scratch)}) as connection:
+    with duckdb.connect(config=OFFLINE | LIMITS | {"temp_directory": str(scratch)}) as connection:
         connection.execute("SET enable_progress_bar = false")
         connection.execute(f"ATTACH {sql_text(path)} AS nameatlas (STORAGE_VERSION '{STORAGE_VERSION}'); USE nameatlas")
         yield connection
