@@ -45,11 +45,12 @@ def _from_sql(table: Table, inputs: Sequence[Table], *files: str) -> Step:
 
     @step(table, _GROUP, inputs=inputs, kinds=["duckdb"])
     def select(work: Work) -> None:
-        from nameatlas.warehouse.names.lexicon import listed_words
+        from nameatlas.warehouse.names.lexicon import listed_homes, listed_words
 
         with step_engine(work, *inputs) as connection:
             connection.register("countries", countries())
             connection.register("listed_words", listed_words())
+            connection.register("listed_homes", listed_homes())
             for file in files[:-1]:
                 connection.execute(read_sql(file))
             write_table(connection, read_sql(files[-1]), work)

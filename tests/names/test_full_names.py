@@ -26,6 +26,7 @@ def release(small_release):
         ("Quillfeather, Jr., Brama", "US"),
         ("Brama Quillfeather, PhD, M.D.", "US"),
         ("Prof. Dr. Brama van der Quill III", "NL"),
+        ("Prof. Dr.-Ing. med. Brama Quillfeather", "DE"),
         ("J. Brama Quillfeather", "US"),
         ("K.Brama", "IN"),
         ("Brama B.", "US"),
@@ -148,6 +149,13 @@ def test_the_birth_year_changes_the_answer(release, spelt):
 def test_a_two_digit_year_is_not_guessed(release):
     expected = lookup(release, DRIFTING_NAME, "US") | {"reason": "no four-digit birth year"}
     assert lookup(release, DRIFTING_NAME, "US", "4/3/30") == expected
+
+
+@pytest.mark.parametrize(
+    ("cell", "latin"), [("ब्रमा", "brama"), ("ब्रमोर", "bramor"), ("బ్రమా", "brama"), ("Բրամա", "brama"), ("ብራማ", "brama")]
+)
+def test_a_name_in_a_scarce_script_is_found_under_its_latin_spelling(release, cell, latin):
+    assert lookup(release, cell, "US") == lookup(release, latin, "US")
 
 
 def test_an_unseen_name_is_scored_by_its_ending(release):

@@ -3,6 +3,7 @@
 import duckdb
 
 from nameatlas.warehouse.engine import install_normalisation, read_sql
+from nameatlas.warehouse.names.characters import romanisation_map
 from nameatlas.warehouse.names.corrections import PLACEHOLDERS
 from nameatlas.warehouse.names.countries import countries
 
@@ -18,6 +19,7 @@ _WORD_LISTS = r"""
 # Plain ranges compile many times faster than Unicode classes, and every query compiles its patterns afresh.
 _PATTERNS = {
     "han": r"々\x{3400}-\x{9FFF}\x{F900}-\x{FAFF}\x{20000}-\x{2FFFF}가-힣",
+    "scarce": r"ա-ևა-ჰሀ-ፗ\x{0900}-\x{097F}\x{0A00}-\x{0DFF}",
     "kana": "ぁ-ヿ",
     "letters": r"a-zà-öø-ɏά-ώа-џ\x{1E00}-\x{1EFF}",
     # Two letters or more with a vowel among them, so not initials.
@@ -29,7 +31,9 @@ def install(connection: duckdb.DuckDBPyConnection) -> None:
     lists = connection.execute(_WORD_LISTS)
     texts = dict(zip((column[0] for column in lists.description), lists.fetchall()[0], strict=True))
     ids = dict(countries().select("country_code", "country_id").iter_rows())
-    texts |= ids | _PATTERNS | {"country_codes": "".join(ids), "placeholders": "|".join(PLACEHOLDERS)}
+    texts |= (
+        ids | _PATTERNS | romanisation_map() | {"country_codes": "".join(ids), "placeholders": "|".join(PLACEHOLDERS)}
+    )
     stages = "".join(read_sql(file, texts) for file in ("score_clean.sql", "score_parse.sql", "score_answer.sql"))
     install_normalisation(connection)
     connection.execute(read_sql("find_given_name.sql", texts))

@@ -53,3 +53,8 @@ def family_endings() -> pl.DataFrame:
         for ending in group["words"].split()
     ]
     return pl.DataFrame(rows, ["ending", "culture", "weight"], orient="row")
+
+
+def listed_homes() -> pl.DataFrame:
+    rows = [(word, code) for code, words in _MARKERS["homes"].items() for word in words.split()]
+    return pl.DataFrame(rows, ["word", "country_code"], orient="row")

@@ -1,11 +1,13 @@
 -- Reads raw_rows, sources, the two spreads, compiled_from, country_aliases and placeholders.
 -- Leaves judged_rows and usable_evidence.
 
+-- Chinese and Korean family names are given names' syllables too, so there a high rank is enough.
 CREATE TEMP TABLE clear_family_names AS
 SELECT name_key
-FROM (SELECT name_key, sum(bearers) AS as_family FROM family_name_spread GROUP BY ALL)
+FROM (SELECT name_key, sum(bearers) AS as_family, min(rank) FILTER (country_code IN ('CN', 'KR')) AS eastern_rank
+      FROM family_name_spread GROUP BY ALL)
 LEFT JOIN (SELECT name_key, sum(bearers) AS as_given FROM given_name_spread GROUP BY ALL) USING (name_key)
-WHERE as_family > 2 * coalesce(as_given, 0) + 300;
+WHERE as_family > 2 * coalesce(as_given, 0) + 300 OR eastern_rank <= 100;
 
 CREATE TEMP TABLE faulted_rows AS
 SELECT source_id, kind, origin, name_key, country_code, birth_year, sex, count, share, frequency,

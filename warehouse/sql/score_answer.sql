@@ -2,7 +2,8 @@
 
 _na_forms AS (
     SELECT *, CASE WHEN NOT _na_is_simple THEN _na_spelling(_na_phrase, false) END AS _na_plain_phrase,
-        CASE WHEN _na_is_simple THEN _na_main ELSE _na_spelling(_na_main, false) END AS _na_plain_main
+        CASE WHEN _na_is_simple THEN _na_main WHEN regexp_matches(_na_main, '^[{{scarce}}]') THEN _na_romanised(_na_main)
+             ELSE _na_spelling(_na_main, false) END AS _na_plain_main
     FROM _na_parsed
 ),
 -- What to look up, best first: the whole cell (1), two given names (2 to 4) and the main one (5 to 7), each as it is

@@ -27,12 +27,13 @@ _na_spaced AS (
                  WHEN len(_na_bare) > 1 THEN _na_turned_round(_na_bare)
                  WHEN _na_is_given OR NOT regexp_full_match(_na_key, '[{{han}}][{{han}}{{kana}}]+') THEN _na_bare[1]
                  ELSE _na_family_apart(_na_key, _na_country_id = {{JP}} OR regexp_matches(_na_key, '[{{kana}}]')) END AS _na_turned
-        FROM (SELECT *, string_split(_na_without_nicknames(_na_key), ',') AS _na_bare FROM _na_keyed WHERE _na_is_clean IS NOT TRUE)
+        FROM (SELECT *, string_split(_na_without_asides(_na_key), ',') AS _na_bare FROM _na_keyed WHERE _na_is_clean IS NOT TRUE)
     )
 ),
 _na_tokens AS (
     SELECT _na_token.*, _na_r.marker AS _na_marker, CASE
-        WHEN _na_r.role = 'placeholder' OR _na_r.role = 'title' AND (_na_at < _na_count OR _na_r.marker <> 0 AND _na_count = 1) THEN 'title'
+        WHEN _na_r.role = 'placeholder' OR _na_r.role = 'title'
+            AND (_na_at < _na_count AND (_na_at = 1 OR _na_has_short_names IS NOT TRUE) OR _na_r.marker <> 0 AND _na_count = 1) THEN 'title'
         WHEN CASE _na_r.role
             WHEN 'prefix' THEN _na_at < _na_count OR _na_count = 1
             WHEN 'link' THEN _na_count > 2 AND _na_at < _na_count
@@ -42,7 +43,9 @@ _na_tokens AS (
             WHEN 'particle' THEN _na_at > 1 AND _na_at < _na_count AND _na_has_short_names IS NOT TRUE END THEN 'aside'
         WHEN _na_count > 2 AND _na_at > 1 AND regexp_matches(_na_word, '..(?:[oe]vna|[оеії]вна|ична)$') THEN 'daughter'
         WHEN _na_count > 2 AND _na_at > 1 AND regexp_matches(_na_word, '..(?:[oe]vich|[ое]вич|льич)$') THEN 'son'
-        WHEN _na_word <> 'ng' AND regexp_matches(_na_word, '\d|^[''/-]*$|^[/-]*(?:[{{letters}}](?:[/-]+|$))+$|^[b-df-hj-np-tv-xz]{2,3}$')
+        -- Syllables that look like initials.
+        WHEN _na_word IN ('ng', 'lv') OR _na_has_short_names AND _na_count > 2 AND _na_word IN ('a', 'i', 'o', 'u') THEN NULL
+        WHEN regexp_matches(_na_word, '\d|^[''/-]*$|^[/-]*(?:[{{letters}}](?:[/-]+|$))+$|^[b-df-hj-np-tv-xz]{2,3}$')
             THEN 'initial' END AS _na_skipped
     FROM (
         SELECT * EXCLUDE (_na_parts, _na_turned, _na_is_clean, _na_head, _na_tail), len(_na_parts) AS _na_count,

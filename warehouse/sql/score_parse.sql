@@ -2,7 +2,7 @@
 
 _na_ends AS (
     SELECT _na_cleaned.*, coalesce(_na_h.family_odds, 0) AS _na_head_odds, coalesce(_na_t.family_odds, 0) AS _na_tail_odds,
-        coalesce(_na_h.eastern_odds, 0) - coalesce(_na_t.eastern_odds, 0) AS _na_eastern_lead,
+        coalesce(_na_h.eastern_odds, 0) AS _na_head_eastern, coalesce(_na_t.eastern_odds, 0) AS _na_tail_eastern,
         _na_h.home AS _na_head_home, _na_t.home AS _na_tail_home, _na_t.middle_odds AS _na_tail_middle,
         _na_is_clean AND (_na_size = 1 OR (_na_h.starts_phrase AND _na_t.ends_phrase) IS NOT TRUE) AS _na_is_no_phrase
     FROM _na_cleaned
@@ -14,19 +14,26 @@ _na_ordered AS (
         _na_c.calls_by_last IS TRUE AS _na_by_last, _na_c.father_in_middle AS _na_fathers, _na_c.family_initials AS _na_no_family,
         _na_size > 1 AND NOT _na_is_given AND NOT _na_is_turned AND CASE
             WHEN NOT _na_is_clean AND regexp_matches(_na_head, '^[{{han}}]')
-                THEN CASE WHEN contains(_na_key, ' ') THEN 4 + _na_eastern_lead ELSE 1 END
+                THEN CASE WHEN contains(_na_key, ' ') THEN 4 + _na_head_eastern - _na_tail_eastern ELSE 1 END
             WHEN NOT _na_is_clean AND regexp_matches(_na_head, '^[а-џ]') THEN _na_head_odds - _na_tail_odds
-            WHEN _na_c.joins_syllables
-                THEN _na_c.family_first + _na_eastern_lead + 4 * (_na_has_syllables(_na_tail)::INT - _na_has_syllables(_na_head)::INT)
-            WHEN _na_c.country_id = {{JP}} THEN _na_c.family_first + _na_eastern_lead
+            -- Whoever spaces a given name's syllables is writing for the West, and likelier to follow its order.
+            WHEN _na_c.joins_syllables THEN _na_c.family_first - 1.5 * (_na_size > 2)::INT
+                -- Any common syllable reaches 3, from the profiles whose two name fields are swapped.
+                + 1.5 * (greatest(_na_head_eastern, 3) - greatest(_na_tail_eastern, 3))
+                + (_na_head_odds - _na_tail_odds) / 2 + 3 * (_na_has_syllables(_na_tail)::INT - _na_has_syllables(_na_head)::INT)
+            WHEN _na_c.country_id = {{JP}} THEN _na_c.family_first + _na_head_eastern - _na_tail_eastern
             ELSE coalesce(_na_c.family_first, -6) + _na_head_odds - _na_tail_odds END > 0 AS _na_family_first
     -- The culture that the name is read in. A Chinese, Korean or Vietnamese name keeps its form abroad.
     FROM _na_ends LEFT JOIN _na_cultures AS _na_c ON _na_c.country_id = CASE
+        WHEN _na_country_id IN ({{CN}}, {{TW}}, {{HK}}, {{KR}}, {{VN}}, {{JP}}) THEN _na_country_id
+        WHEN _na_head_eastern > 3 AND _na_size > 1 AND (_na_tail_odds <= 0 OR _na_head_odds > 1)
+            AND _na_head_home // 100 NOT IN ({{JP}}, {{VN}}) AND _na_sounds_east_asian(_na_tail)
+            THEN CASE WHEN _na_head_home // 100 = {{KR}} THEN {{KR}} ELSE {{CN}} END
+        WHEN _na_head_home // 100 = {{VN}} AND _na_size > 1 THEN {{VN}}
         WHEN _na_country_id IS NULL THEN coalesce(
             CASE WHEN NOT _na_is_clean THEN _na_script_country(_na_key) END,
             CASE WHEN _na_head_odds > greatest(1, _na_tail_odds + 2) THEN _na_head_home // 100 END, _na_tail_home // 100)
-        WHEN _na_size > 1 AND _na_tail_home // 100 IN ({{CN}}, {{TW}}, {{HK}}, {{KR}}, {{VN}})
-            AND _na_country_id NOT IN ({{CN}}, {{TW}}, {{HK}}, {{KR}}, {{VN}}, {{JP}}) THEN _na_tail_home // 100
+        WHEN _na_size > 1 AND _na_tail_home // 100 IN ({{CN}}, {{TW}}, {{HK}}, {{KR}}, {{VN}}) THEN _na_tail_home // 100
         ELSE _na_country_id END
 ),
 _na_split AS (
