@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
-BIN := $(abspath $(VENV))/bin
+EXTRAS ?= dev
+BIN := $(if $(filter /%,$(VENV)),,$(CURDIR)/)$(VENV)/bin
 
-.PHONY: build test install lint
+.PHONY: build test install lint constraints
 
 build: install
 	"$(BIN)/nameatlas" build
@@ -12,9 +13,9 @@ test: install
 
 install: $(VENV)/installed
 
-$(VENV)/installed: pyproject.toml
+$(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv "$(VENV)"
-	"$(BIN)/python" -m pip install --compile --editable ".[dev]"
+	"$(BIN)/python" -m pip install --compile --constraint constraints.txt --editable ".[$(EXTRAS)]"
 	touch "$@"
 
 # mypy and import-linter read folders, not package-dir, so they get the package as it is once installed.
@@ -25,3 +26,8 @@ lint: install
 	cp -R warehouse models assets pipelines .lint/nameatlas/
 	cd .lint && "$(BIN)/mypy" --config-file ../pyproject.toml -p nameatlas
 	cd .lint && "$(BIN)/lint-imports" --config ../pyproject.toml
+
+constraints:
+	head -n 1 constraints.txt > constraints.new
+	uv pip compile pyproject.toml --all-extras --python-version 3.11 --no-header --no-annotate >> constraints.new
+	mv constraints.new constraints.txt
