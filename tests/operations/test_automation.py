@@ -6,6 +6,7 @@ from support.mirror import small_settings
 
 from nameatlas.pipelines.definitions import definitions
 from nameatlas.pipelines.graph import graph
+from nameatlas.warehouse.sources import updates
 
 
 @pytest.fixture
@@ -43,3 +44,12 @@ def test_the_schedule_refreshes_and_builds_the_parts_in_the_settings(world):
     assert request.run_config["resources"]["nameatlas"]["config"] == {"parts": "predictions", "refresh": True}
     assert dg.AssetKey("predictions") in request.asset_selection
     assert dg.AssetKey("name_features") not in request.asset_selection
+
+
+def test_with_refresh_each_raw_step_asks_only_its_own_publisher(world, monkeypatch):
+    asked = []
+    monkeypatch.setattr(updates, "_refresh", lambda source, home: asked.append(source.id))
+    step = graph(world).steps["raw_fr_births"]  # a team's list, so that reading it needs no publisher
+    step.watch(replace(world, mirror=None))
+    step.watch(replace(world, mirror=None, refresh=True))
+    assert asked == ["fr_births"]

@@ -24,8 +24,8 @@ def test_two_builds_from_the_same_inputs_agree(small_release, tmp_path):
     assert_same_predictions(settings, small_release)
 
 
-def test_an_unchanged_build_in_a_moved_home_builds_nothing(world):
-    outcome = build(world, ["predictions"])
+def test_an_unchanged_build_builds_nothing(small_release):
+    outcome = build(small_release, ["predictions"])
     assert outcome.of_kind("built", "failed") == []
 
 

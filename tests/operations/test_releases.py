@@ -201,3 +201,14 @@ def test_a_release_of_format_1_can_be_listed_and_built_upon(unbuilt):
     assert release_rows(Archive(unbuilt.home)).select("id", "status").rows() == [(4, "current")]
     run_steps(unbuilt, "predictions")
     assert (live_release(unbuilt), query(unbuilt, "FROM study")) == (5, [("north", 1)])
+
+
+def test_macros_are_installed_with_their_table_and_a_misfit_is_explained(toy):
+    def with_macro(body):
+        macros = {"predictions": lambda connection: connection.execute(f"CREATE MACRO answers() AS ({body})")}
+        return replace(toy_graph(toy), macros=macros)
+
+    with pytest.raises(NameAtlasError, match=r"the macros don't fit predictions.*nameatlas build"):
+        publish(with_macro("SELECT count(since_added) FROM predictions"), toy, "upgraded", print)
+    publish(with_macro("SELECT count(*) FROM predictions"), toy, "upgraded", print)
+    assert query(toy, "SELECT answers()") == [(300,)]

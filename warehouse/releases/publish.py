@@ -12,6 +12,7 @@ from pathlib import Path
 import duckdb
 
 from nameatlas.warehouse.connection import connect
+from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.releases import database, live
 from nameatlas.warehouse.releases.archive import DATABASE, EXPORT, REPORT, Archive
 from nameatlas.warehouse.releases.drift import DriftError, measure_drift
@@ -62,7 +63,11 @@ class Publisher:
         with live.without_writers(self.settings.release):
             pass  # fails now, rather than after writing a release that can't go live
         manifest = self._archive_new(self._manifest(parts, current), summaries, current)
-        live.switch(self.archive, manifest.id, False, self.warn)
+        try:
+            live.switch(self.archive, manifest.id, False, self.warn)
+        finally:
+            if self.archive.state().current != manifest.id:
+                self.archive.delete(manifest.id)  # on a full disk, say: it would only take up room and a kept place
         prune(self.settings)
         return manifest, True
 
@@ -124,7 +129,7 @@ class Publisher:
             database.add_comments(connection, self.declared)
             for table, install in self.macros.items():
                 if table in manifest.tables and not (only_adds and table in unchanged):
-                    install(connection)
+                    _install(install, connection, table)
         return manifest
 
     def _checked_for_drift(self, connection: duckdb.DuckDBPyConnection, manifest: Manifest, base: Manifest) -> Manifest:
@@ -152,6 +157,15 @@ class Publisher:
             with connect(draft / DATABASE) as connection:
                 page = self.report(connection, {name: folder for name, folder in folders.items() if folder.is_dir()})
             (draft / REPORT).write_text(page, encoding="utf-8")
+
+
+def _install(install: Installer, connection: duckdb.DuckDBPyConnection, table: str) -> None:
+    try:
+        install(connection)
+    except (duckdb.BinderException, duckdb.CatalogException) as error:
+        raise NameAtlasError(
+            f"the macros don't fit {table}: {str(error).splitlines()[0]} After an upgrade, run `nameatlas build`"
+        ) from error
 
 
 def _unchanged_tables(manifest: Manifest, base: Manifest | None) -> set[str]:
