@@ -1,6 +1,6 @@
 """The Bangla study: the paper's five nets on its test set and, in full, over the ten folds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 
 import polars as pl
@@ -16,15 +16,15 @@ _EPOCHS = 100
 
 
 def reproduce_paper(
-    labelled: pl.DataFrame, seed: int, full: bool, epochs: int = _EPOCHS
+    labelled: pl.DataFrame, seed: int, full: bool, nets: Sequence[str] = tuple(NETS), epochs: int = _EPOCHS
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Rows for `model_metrics`, and each net's learning curves."""
     splits = {split: labelled.filter(split=split) for split in SPLITS}
     metrics, curves = [], []
-    with workers(len(NETS)) as pool:
+    with workers(len(nets)) as pool:
         runs = {
             net: pool.submit(train_and_score, net, splits["train"], splits["validation"], splits, epochs, seed)
-            for net in NETS
+            for net in nets
         }
         for net, run in runs.items():
             history, scores = run.result()
@@ -33,17 +33,19 @@ def reproduce_paper(
                 metric_rows(net, DATASET, split, paper_metrics(splits[split], scores[split])) for split in splits
             ]
         if full:
-            metrics += _cross_validated(pool, labelled, epochs, seed)
+            metrics += _cross_validated(pool, nets, labelled, epochs, seed)
     return pl.concat(metrics), pl.concat(curves)
 
 
-def _cross_validated(pool: Executor, labelled: pl.DataFrame, epochs: int, seed: int) -> Iterator[pl.DataFrame]:
+def _cross_validated(
+    pool: Executor, nets: Sequence[str], labelled: pl.DataFrame, epochs: int, seed: int
+) -> Iterator[pl.DataFrame]:
     runs = {
         net: [
             pool.submit(train_and_score, net, *_train_and_validation(others, tested), {"test": tested}, epochs, seed)
             for others, tested in fold_splits(labelled)
         ]
-        for net in NETS
+        for net in nets
     }
     for net, folds in runs.items():
         yield metric_rows(net, DATASET, "cv", fold_metrics(labelled, [run.result()[1]["test"] for run in folds]))

@@ -14,6 +14,7 @@ LENGTH = 30
 _UNITS = 16
 _GATES = 4
 _PATIENCE = 3
+_LEAST_USES = 20  # a rarer character is read as unknown
 
 
 def architecture(alphabet_size: int, country_count: int) -> keras.Model:
@@ -34,7 +35,7 @@ def train_and_score(
 ) -> tuple[pl.DataFrame, dict[str, np.ndarray]]:
     """The learning curves, and the maleness of each row of each frame in `scored`."""
     keras.utils.set_random_seed(seed)
-    alphabet = Alphabet.of(train["name_key"], least_uses=3)
+    alphabet = Alphabet.of(train["name_key"], least_uses=_LEAST_USES)
     codes = train["country_code"].fill_null("").unique().sort()
 
     def inputs(rows: pl.DataFrame) -> list[np.ndarray]:
