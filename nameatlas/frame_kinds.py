@@ -76,7 +76,7 @@ class _Pandas(FrameKind):
         column = self.frame.iloc[:, position]
         # Arrow takes neither a column of mixed types nor every pandas type.
         with suppress(TypeError, ValueError, NotImplementedError, pl.exceptions.PolarsError):
-            return pl.from_pandas(column)
+            return pl.Series(pl.from_pandas(column))
         return text_column("", column.astype(object).where(column.notna(), None))
 
     def _take(self, rows: pl.Series, positions: list[int]) -> Any:

@@ -1,5 +1,6 @@
 """Passing frames through the SQL that a release holds."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -13,7 +14,7 @@ from nameatlas.warehouse.people_columns import PeopleColumns
 SCORE_COLUMNS = ("given_name", "country_code", "maleness", "perceived_gender", "basis", "evidence_count", "reason")
 SHARE_COLUMNS = ("rows", "scored", "female_share", "female_share_low", "female_share_high")
 # Each query has a fixed cost, and its memory grows with its rows.
-_QUERY_ROWS = 250_000
+_QUERY_ROWS = 500_000
 # Shares only count the different names, and a number takes less memory than a name.
 _SPELLING = pl.when(pl.col("given_name").is_not_null()).then(pl.col("given_name").hash())
 
@@ -29,11 +30,10 @@ class _ArrowStream:
 
 
 def _through(connection: duckdb.DuckDBPyConnection, macro: str, frame: pl.DataFrame) -> pl.DataFrame:
-    connection.register("_na_frame", _ArrowStream(frame))
-    try:
-        return pl.DataFrame(connection.sql(f"FROM {macro}('_na_frame')"))
-    finally:
-        connection.unregister("_na_frame")
+    # Copied into a table, because DuckDB takes a stream for a single row and plans its joins accordingly.
+    connection.register("_na_stream", _ArrowStream(frame))
+    connection.execute("CREATE OR REPLACE TEMP TABLE _na_frame AS FROM _na_stream")
+    return pl.DataFrame(connection.sql(f"FROM {macro}('_na_frame')"))
 
 
 def added_labels(ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
@@ -45,7 +45,8 @@ def scores(connection: duckdb.DuckDBPyConnection, rows: pl.DataFrame, columns: P
     """`SCORE_COLUMNS` for each row, in order. Rows that repeat are scored once."""
     inputs = columns.inputs(rows)
     distinct = inputs.unique(maintain_order=True)
-    parts = (distinct.slice(start, _QUERY_ROWS) for start in range(0, max(1, len(distinct)), _QUERY_ROWS))
+    size = math.ceil(len(distinct) / math.ceil(len(distinct) / _QUERY_ROWS)) if len(distinct) else 0
+    parts = distinct.iter_slices(size) if size else [distinct]
     found = pl.concat(_through(connection, "_na_score", part).sort("_na_row").select(SCORE_COLUMNS) for part in parts)
     if len(distinct) == len(inputs):
         return found

@@ -19,6 +19,11 @@ def quiet_connection(release: str | Path | None = None) -> Iterator[duckdb.DuckD
             yield connection
         except duckdb.Error as error:
             raise NameAtlasError(str(error)) from error
+        except RuntimeError as error:
+            # DuckDB reports Ctrl-C as an error of its own.
+            if str(error) == "Query interrupted":
+                raise KeyboardInterrupt from None
+            raise
 
 
 @contextmanager

@@ -45,6 +45,11 @@ def _explain(table: TableStream, columns: PeopleColumns) -> None:
         tell(f"Note: {table.caution}. If accents come out wrong, use --encoding.")
 
 
+def mention_unscored(rows: int, scored: int) -> None:
+    if scored < rows:
+        tell(f"No usable name in {rows - scored:,} of {rows:,} rows, which counts any totals, notes and empty rows.")
+
+
 def deliver(table: TableStream, output: Path | None) -> None:
     if output not in (None, STANDARD_STREAM):
         save_table(table, output)

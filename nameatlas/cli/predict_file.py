@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import duckdb
 
-from nameatlas.cli.people_files import deliver, destination, open_people, overwrites_input
+from nameatlas.cli.people_files import deliver, destination, mention_unscored, open_people, overwrites_input
 from nameatlas.cli.row_display import TERMINAL_ROWS, tell
 from nameatlas.warehouse.bulk import SCORE_COLUMNS, added_labels, scores
 from nameatlas.warehouse.errors import NameAtlasError
@@ -19,6 +19,7 @@ from nameatlas.warehouse.scoring_connection import scoring_connection
 
 def predict_file(arguments: argparse.Namespace) -> None:
     kind = destination(arguments)
+    previewing = kind is None and sys.stdout.isatty()
     with scoring_connection() as connection, open_people(arguments) as (table, columns):
         if overwrites_input(arguments):
             _refuse_to_lose_anything(table)
@@ -26,13 +27,15 @@ def predict_file(arguments: argparse.Namespace) -> None:
             from nameatlas.warehouse.formats.workbook_writer import fitting_a_sheet
 
             table = fitting_a_sheet(table)
-        elif kind is None and sys.stdout.isatty():
+        elif previewing:
             table = replace(table, batches=(Batch(batch.rows.head(TERMINAL_ROWS + 1)) for batch in table.batches))
         labels, tally = _labels(table), Counter[str]()
         batches = _scored(connection, table, columns, labels, tally)
         deliver(replace(table, headings=[*table.headings, *labels], batches=batches), arguments.output)
+    if not previewing:
+        mention_unscored(tally["rows"], tally["scored"])
     if kind:
-        tell(f"Wrote {arguments.output}: {tally['scored']:,} of {tally['rows']:,} rows have a score.")
+        tell(f"Wrote {tally['rows']:,} rows to {arguments.output}.")
 
 
 def _refuse_to_lose_anything(table: TableStream) -> None:

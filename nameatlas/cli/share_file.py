@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from nameatlas.cli.people_files import deliver, destination, open_people, overwrites_input
+from nameatlas.cli.people_files import deliver, destination, mention_unscored, open_people, overwrites_input
 from nameatlas.warehouse.bulk import SHARE_COLUMNS, added_labels, shares
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.formats.headings import find_heading
@@ -19,8 +19,9 @@ def share_file(arguments: argparse.Namespace) -> None:
         raise NameAtlasError("the shares would replace the list that they come from: give -o another name")
     with scoring_connection() as connection, open_people(arguments, also=arguments.by) as (table, columns):
         with naming_the_file(arguments.file):
-            by = list(dict.fromkeys(find_heading(table.columns, each) for each in arguments.by))
+            by = list(dict.fromkeys(find_heading(table.columns, each) for each in arguments.by if each))
         groups, _, found = shares(connection, (_tidied(batch.rows, by) for batch in table.batches), columns, by)
+    mention_unscored(*found.select("rows", "scored").sum().row(0))
     found.columns = added_labels(SHARE_COLUMNS, by)
     result = pl.DataFrame([*groups, *found])
     summary = TableStream(result.columns, iter([Batch(result)]), byte_order_mark=table.byte_order_mark)

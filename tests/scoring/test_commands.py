@@ -1,5 +1,7 @@
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import duckdb
@@ -62,3 +64,15 @@ def test_without_predictions_a_command_says_how_to_build_them(run, tmp_path, mon
     assert "nameatlas build predictions" in run(command, "-", stdin=b"name\nAl\n").err
     duckdb.connect(tmp_path / "nameatlas.duckdb").close()
     assert "nameatlas build predictions" in run(command, "-", stdin=b"name\nAl\n").err
+
+
+def test_ctrl_c_ends_a_query_quietly(released):
+    query = "COPY (SELECT 1) TO 'started.csv'; SELECT count(*) FROM range(10000000000000)"
+    process = subprocess.Popen([sys.executable, "-m", "nameatlas", "sql", query], stderr=subprocess.PIPE, text=True)
+    try:
+        while not Path("started.csv").exists() and process.poll() is None:
+            time.sleep(0.2)
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate(timeout=30)[1], process.returncode) == ("", -signal.SIGINT)
+    finally:
+        process.kill()

@@ -22,7 +22,7 @@ def test_the_output_may_be_the_input_which_keeps_its_permissions_and_links(run, 
     expected = run("predict", people).out
     people.chmod(0o600)
     Path("link.csv").symlink_to(people)
-    assert "20 of 20 rows" in run("predict", people, "-o", "link.csv").err
+    assert "Wrote 20 rows" in run("predict", people, "-o", "link.csv").err
     assert people.read_text() == expected
     assert stat.S_IMODE(people.stat().st_mode) == 0o600 and Path("link.csv").is_symlink()
 

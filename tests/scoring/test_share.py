@@ -81,6 +81,7 @@ def test_the_command_groups_sorts_and_leaves_no_row_out(run):
     result = run("share", "-", "--by", "rows", stdin=content.encode())
     assert result.column("rows") == ["9", "10", "x", ""]
     assert (result.column("rows_1"), result.column("scored")) == (["30", "30", "1", "1"], ["30", "30", "0", "1"])
+    assert "No usable name in 1 of 62 rows" in result.err
     men, women, nobody, _ = result.column("female_share")
     assert float(men) < 0.05 and float(women) > 0.95 and nobody == ""
 

@@ -27,7 +27,7 @@ def saved(content, name="people [1].csv"):
         PLAIN,
         PLAIN.rstrip(),
         *(PLAIN.replace(",", separator) for separator in ";\t"),
-        *(PLAIN.replace("\n", ending) for ending in ("\r\n", "\r", "\n\n")),
+        *(PLAIN.replace("\n", ending) for ending in ("\r\n", "\r", "\n\n", "\n  \n")),
         *(PLAIN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "windows-1252")),
         "Authors, 2024\n\n" + PLAIN,
     ],

@@ -73,13 +73,13 @@ def _refuse_overflow(cells: pl.DataFrame, width: int, first_row: int) -> None:
 
 def _without_blank_lines(cells: pl.DataFrame, text: str, separator: str) -> pl.DataFrame:
     """Polars reads a blank line like a row of empty cells, which has to stay."""
-    empty = cells.select(pl.all_horizontal(pl.all().is_null())).to_series()
-    if not empty.any():
+    if not cells.select(pl.all_horizontal(pl.exclude("column_1").is_null()).any()).item():
         return cells
     lines = re.split(r"\r?\n" if "\n" in text else "\r", text)
     if len(lines) - (not lines[-1]) == len(cells):
-        return cells.filter(pl.Series(lines[: len(cells)]) != "")
-    return _grid([row for row in _irregular_rows(text, separator, 1) if row], cells.width)
+        return cells.filter(pl.Series(lines[: len(cells)]).str.strip_chars(" ") != "")
+    rows = _irregular_rows(text, separator, 1)
+    return _grid([row for row in rows if separator.join(row).strip(" ")], cells.width)
 
 
 def text_cells(text: str, separator: str, least_width: int = 1, first_row: int = 1) -> pl.DataFrame:

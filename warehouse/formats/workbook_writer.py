@@ -72,7 +72,9 @@ def _write_cell(sheet: Any, row: int, column: int, cell: Any, formats: dict[type
 def _fits_a_number(cell: Any) -> bool:
     if isinstance(cell, float):
         return math.isfinite(cell)
-    return isinstance(cell, int | Decimal) and abs(cell) < EXACT_INTEGERS and Decimal(f"{float(cell):.15g}") == cell
+    if not isinstance(cell, int | Decimal):
+        return False
+    return abs(number := float(cell)) < EXACT_INTEGERS and Decimal(f"{number:.15g}") == cell
 
 
 def _fits_a_date(cell: Any) -> bool:

@@ -1,7 +1,10 @@
 """`nameatlas sql`."""
 
 import argparse
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -15,6 +18,16 @@ def register(commands: Any) -> None:
     parser.set_defaults(run=run)
 
 
+@contextmanager
+def _ending_on_ctrl_c() -> Iterator[None]:
+    """Python's own handler would not run until DuckDB had all the rows."""
+    usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
 def run(arguments: argparse.Namespace) -> None:
     from nameatlas.cli.row_display import print_rows
     from nameatlas.warehouse.errors import NameAtlasError
@@ -23,7 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
     query = sys.stdin.read().removeprefix("\ufeff") if arguments.query == "-" else arguments.query
     if not query.strip():
         raise NameAtlasError('the query is empty: try nameatlas sql "SHOW TABLES"')
-    with quiet_connection() as connection:
+    with _ending_on_ctrl_c(), quiet_connection() as connection:
         result = connection.sql(query)
         if result is not None and result.columns != ["Success"]:  # DuckDB's answer to SET, CREATE and the like
             # As DuckDB spells each value, and without the libraries that Python needs for some of its types.
