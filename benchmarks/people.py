@@ -28,7 +28,7 @@ class Crowd:
             release.register("spliced", self._spliced(known).to_frame("name_key"))
             unseen = release.sql("FROM spliced ANTI JOIN predictions USING (name_key) ORDER BY md5(name_key)").pl()
             families = release.sql(
-                f"""SELECT word FROM _na_words WHERE role IS NULL AND regexp_full_match(word, '{_WORD}')
+                f"""SELECT word FROM _na_words WHERE regexp_full_match(word, '{_WORD}')
                     ORDER BY family_odds DESC, md5(word) LIMIT {FAMILY_NAMES}"""
             ).pl()["word"]
         self.given = pl.concat([known, unseen["name_key"].head(unseen_count)]).shuffle(seed).str.to_titlecase()
