@@ -25,7 +25,8 @@ def pooling(work: Work) -> None:
     from nameatlas.models.pooling_inputs import FEATURES, ask, choose_names
 
     # Only names that the character models never saw, so their scores are as good as they will be in use.
-    unseen = f"fold NOT IN {SPLITS['train']} AND NOT held_out AND folded_key IN (SELECT unit FROM pooled_evidence WHERE place <> '')"
+    placed = "folded_key IN (SELECT unit FROM pooled_evidence WHERE place <> '')"
+    unseen = f"fold NOT IN {SPLITS['train']} AND NOT held_out AND {placed}"
     with step_engine(work, *_TABLES) as connection:
         choose_names(connection, unseen, "holdout_weight")
         ask(connection, read_sql("pooling_targets.sql"), CharacterNet.load(work.folder(CHARACTER_NET)))

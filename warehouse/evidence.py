@@ -40,7 +40,7 @@ def names_with_folds(connection: duckdb.DuckDBPyConnection, keys: str) -> str:
     The fold is hashed from the romanised form, so Анна and Anna never fall on two sides of a split.
     """
     connection.execute(
-        f"CREATE OR REPLACE TEMP TABLE folded AS SELECT DISTINCT name_key, folded_key(name_key) AS folded_key FROM ({keys})"
+        f"CREATE TEMP TABLE folded AS SELECT DISTINCT name_key, folded_key(name_key) AS folded_key FROM ({keys})"
     )
     foreign = connection.sql(
         "SELECT DISTINCT folded_key FROM folded WHERE strlen(folded_key) > length(folded_key)"

@@ -45,7 +45,8 @@ def built(tmp_path_factory):
         ),
         labels=(
             {"country": "US"},
-            "name,sex\n ADA ,F\nPat,M\nNan,F\nАнна,F\nAnna,F\nAnná,F\nArya,F\nLee Frodo,M\nBaby,F\nR2D2,M\nJ.,M\nIan,M\n",
+            "name,sex\n ADA ,F\nPat,M\nNan,F\nАнна,F\nAnna,F\nAnná,F\nArya,F\n"
+            "Lee Frodo,M\nBaby,F\nR2D2,M\nJ.,M\nIan,M\n",
         ),
     )
     return run(settings)

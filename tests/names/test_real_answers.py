@@ -37,7 +37,8 @@ def test_coverage(release):
 def test_rows_of_predictions_are_the_answers(release):
     release.execute(
         """CREATE TEMP VIEW nameatlas_input AS
-           SELECT name_key AS name, country_code AS country, maleness AS stored FROM predictions WHERE hash(name_key) % 100 = 0"""
+           SELECT name_key AS name, country_code AS country, maleness AS stored
+           FROM predictions WHERE hash(name_key) % 100 = 0"""
     )
     assert (
         release.execute("SELECT name, country FROM scored WHERE maleness IS DISTINCT FROM stored LIMIT 5").fetchall()

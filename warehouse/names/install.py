@@ -11,7 +11,8 @@ _WORD_LISTS = r"""
     SELECT
         (SELECT string_agg(DISTINCT replace(word, '.', ''), ' ' ORDER BY replace(word, '.', '')) FROM _na_roles
          WHERE role = 'follower' AND (marker = 0 OR length(word) < 4)) AS suffixes,
-        (SELECT string_agg(word, ' ' ORDER BY word) FROM _na_roles WHERE role = 'credential' OR word = 'md') AS credentials,
+        (SELECT string_agg(word, ' ' ORDER BY word) FROM _na_roles
+         WHERE role = 'credential' OR word = 'md') AS credentials,
         (SELECT coalesce(string_agg(word, '' ORDER BY word), '') FROM _na_words
          WHERE regexp_full_match(word, '\p{Han}') AND eastern_odds > 0.5) AS han_families,
         (SELECT string_agg(DISTINCT ending, '|' ORDER BY ending) FROM _na_endings) AS endings"""
@@ -31,9 +32,8 @@ def install(connection: duckdb.DuckDBPyConnection) -> None:
     lists = connection.execute(_WORD_LISTS)
     texts = dict(zip((column[0] for column in lists.description), lists.fetchall()[0], strict=True))
     ids = dict(countries().select("country_code", "country_id").iter_rows())
-    texts |= (
-        ids | _PATTERNS | romanisation_map() | {"country_codes": "".join(ids), "placeholders": "|".join(PLACEHOLDERS)}
-    )
+    texts |= ids | _PATTERNS | romanisation_map()
+    texts |= {"country_codes": "".join(ids), "placeholders": "|".join(PLACEHOLDERS)}
     stages = "".join(read_sql(file, texts) for file in ("score_clean.sql", "score_parse.sql", "score_answer.sql"))
     install_normalisation(connection)
     connection.execute(read_sql("find_given_name.sql", texts))

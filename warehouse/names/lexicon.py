@@ -21,7 +21,7 @@ _MARKER_ROLES = {"titles": "title", "prefixes": "prefix", "links": "link", "foll
 
 
 def listed_words() -> pl.DataFrame:
-    """`word`, `role`, `marker` (log odds of male) and `certain`, which is set where no count of bearers overrules it."""
+    """`word`, `role`, `marker` (log odds of male) and `certain`, where no count of bearers may overrule it."""
     lexicon = Lexicon.default()
     rows = [
         (word, role, 0.0, False)

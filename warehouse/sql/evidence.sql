@@ -13,7 +13,8 @@ CREATE TEMP TABLE faulted_rows AS
 SELECT source_id, kind, origin, name_key, country_code, birth_year, sex, count, share, frequency,
     CASE WHEN coalesce(name_key, '') = '' THEN 'no name'
          WHEN name_key IN (FROM placeholders) THEN 'placeholder'
-         WHEN NOT regexp_full_match(name_key, '''?\pL[\pL\pM]*(?:[ ''.-]{1,2}\pL[\pL\pM]*)*[''.]?') THEN 'digits or symbols'
+         WHEN NOT regexp_full_match(name_key, '''?\pL[\pL\pM]*(?:[ ''.-]{1,2}\pL[\pL\pM]*)*[''.]?')
+             THEN 'digits or symbols'
          WHEN regexp_full_match(name_key, '''?(?:[\p{Latin}\p{Cyrillic}\p{Greek}](?:[ ''.-]+|$))+') THEN 'initials only'
          WHEN length(name_key) > 60 THEN 'over 60 characters'
          WHEN sex = 'U' THEN 'no sex given'

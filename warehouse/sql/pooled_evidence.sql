@@ -17,7 +17,8 @@ WITH units AS NOT MATERIALIZED (
         GROUP BY unit, country_code, CASE kind WHEN 'residents' THEN source_id || origin END
     ) GROUP BY ALL
 ), listed AS (
-    SELECT unit, country_code, sum(size * male_share) / sum(size) AS male_share, sum(size) AS bearers, sum(people) AS people
+    SELECT unit, country_code, sum(size * male_share) / sum(size) AS male_share, sum(size) AS bearers,
+        sum(people) AS people
     FROM (SELECT *, greatest(coalesce(frequency * 1e7, 20), people, 1) AS size FROM totals
           WHERE NOT is_count AND country_code IS NOT NULL)
     JOIN units USING (name_key) GROUP BY unit, country_code, source_id, origin
@@ -26,7 +27,8 @@ WITH units AS NOT MATERIALIZED (
     FROM name_totals JOIN given_name_spread AS spread USING (name_key) JOIN units USING (name_key)
     WHERE source_id = 'names_dataset' AND bearers > 0 GROUP BY ALL
 ), statements AS NOT MATERIALIZED (
-    SELECT unit, country_code, 'count' AS channel, male_share, sqrt(people) AS mass, people, people AS bearers FROM counted
+    SELECT unit, country_code, 'count' AS channel, male_share, sqrt(people) AS mass, people, people AS bearers
+        FROM counted
     UNION ALL
     SELECT unit, country_code, 'listing', male_share, ln(1 + bearers) / 3, people, bearers FROM listed
     UNION ALL
@@ -41,7 +43,8 @@ WITH units AS NOT MATERIALIZED (
 )
 SELECT unit, place,
     sum(mass * (channel = 'count')::INT) AS count_mass, sum(mass * male_share * (channel = 'count')::INT) AS count_male,
-    sum(mass * (channel = 'listing')::INT) AS listing_mass, sum(mass * male_share * (channel = 'listing')::INT) AS listing_male,
+    sum(mass * (channel = 'listing')::INT) AS listing_mass,
+    sum(mass * male_share * (channel = 'listing')::INT) AS listing_male,
     sum(mass * (channel = 'web')::INT) AS web_mass, sum(mass * male_share * (channel = 'web')::INT) AS web_male,
     sum(mass * (channel = 'other')::INT) AS other_mass, sum(mass * male_share * (channel = 'other')::INT) AS other_male,
     sum(people) AS people, sum(bearers * (channel = 'web')::INT) AS web_bearers, sum(bearers) AS bearers

@@ -11,9 +11,11 @@ WITH spelt AS (
     FROM sums AS own JOIN spelt USING (unit) JOIN (FROM sums WHERE place = '') AS world USING (unit),
         (VALUES (false), (true)) AS choices(hides_web)
     WHERE length(own.place) = 2
-        AND CASE WHEN hides_web THEN own.web_bearers > world.web_bearers / 2 AND own.count_mass = 0 ELSE own.count_mass > 0 END
+        AND CASE WHEN hides_web THEN own.web_bearers > world.web_bearers / 2 AND own.count_mass = 0
+            ELSE own.count_mass > 0 END
 ), weighed AS (
-    SELECT *, sum(importance * target) OVER country + 10 AS male, sum(importance * (1 - target)) OVER country + 10 AS female,
+    SELECT *, sum(importance * target) OVER country + 10 AS male,
+        sum(importance * (1 - target)) OVER country + 10 AS female,
         importance * (target / male + (1 - target) / female) * pow(male + female, 0.6) AS unscaled
     FROM candidates WHERE target IS NOT NULL WINDOW country AS (PARTITION BY country_code, hides_web)
 )

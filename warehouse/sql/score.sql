@@ -8,7 +8,8 @@ CREATE MACRO _na_weight_of(_na_pieces, _na_of_culture) AS (
 CREATE MACRO _na_score(_na_relation) AS TABLE
 WITH _na_input AS (
     SELECT row_number() OVER () AS _na_row, coalesce(nullif(given::VARCHAR, ''), name::VARCHAR) AS _na_text,
-        coalesce(given::VARCHAR, '') <> '' AS _na_is_given, country::VARCHAR AS _na_country, birth_year::VARCHAR AS _na_year
+        coalesce(given::VARCHAR, '') <> '' AS _na_is_given, country::VARCHAR AS _na_country,
+        birth_year::VARCHAR AS _na_year
     -- The empty half supplies whichever optional columns the user's relation lacks.
     FROM (FROM query_table(_na_relation) UNION ALL BY NAME
           SELECT NULL AS name, NULL AS given, NULL AS country, NULL AS birth_year WHERE false)
@@ -16,7 +17,8 @@ WITH _na_input AS (
 score_rows
 SELECT _na_row,
     _na_name AS given_name,
-    CASE WHEN _na_country_id IS NOT NULL THEN substr('{{country_codes}}', 2 * _na_country_id - 1, 2) END AS country_code,
+    CASE WHEN _na_country_id IS NOT NULL THEN substr('{{country_codes}}', 2 * _na_country_id - 1,
+        2) END AS country_code,
     _na_maleness AS maleness,
     CASE WHEN _na_maleness >= 0.8 THEN 'male' WHEN _na_maleness <= 0.2 THEN 'female'
          WHEN _na_people >= 20 THEN 'unisex' WHEN _na_maleness IS NOT NULL THEN 'uncertain' END AS perceived_gender,

@@ -2,7 +2,8 @@ WITH votes AS (
     SELECT name_key, country_code, kind, people, male_share,
         -- A label that says "mostly" counts as its letter; figures have to reach 90%.
         CASE WHEN kind = 'label' THEN 0.75 ELSE 0.9 END AS decisive,
-        CASE WHEN recorded_share >= decisive THEN 1 WHEN round(1 - recorded_share, 9) >= decisive THEN 0 ELSE 0.5 END AS vote
+        CASE WHEN recorded_share >= decisive THEN 1 WHEN round(1 - recorded_share, 9) >= decisive THEN 0
+            ELSE 0.5 END AS vote
     FROM name_totals
 ), tallied AS (
     SELECT name_key, country_code, avg(vote) AS source_maleness,
