@@ -28,15 +28,17 @@ class NameSpace:
     def build(cls, sample: pl.DataFrame, batches: Iterable[pl.DataFrame]) -> "NameSpace":
         """From rows of `name_features`, in any order. Only one batch is ever held at full width."""
         fitted = Axes.fit(sample["features"].to_numpy()[:, EMBEDDING], AXES)
-        names, axes, shares = [], [], []
+        names, ranks, axes, shares = [], [], [], []
         for batch in batches:
             features = batch["features"].to_numpy()
-            names.append(batch.select("name", "popularity_rank"))
+            names += batch["name"].to_list()  # copied, because a column from Arrow keeps its whole batch alive
+            ranks += batch["popularity_rank"].to_list()
             axes.append(fitted.project(features[:, EMBEDDING]))
             shares.append(sparse.csr_array(features[:, : EMBEDDING.start]))
-        listed = pl.concat(names, rechunk=True)
-        order = listed["popularity_rank"].arg_sort().to_numpy()
-        return cls(listed["name"].gather(order), np.concatenate(axes)[order], sparse.vstack(shares, "csr")[order])
+        order = np.argsort(ranks)
+        return cls(
+            pl.Series("name", names).gather(order), np.concatenate(axes)[order], sparse.vstack(shares, "csr")[order]
+        )
 
     def __len__(self) -> int:
         return len(self.names)
