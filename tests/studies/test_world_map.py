@@ -89,7 +89,7 @@ def test_the_saved_page_draws_offline_on_a_phone(released, tmp_path):
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
         page.check("[value=basis]")
-        fills = "[...document.querySelectorAll('#map-0 .choroplethlocation')].map((path) => path.style.fill)"
+        fills = "[...document.querySelectorAll('#map-0 .choroplethlocation')].map((each) => each.getAttribute('fill'))"
         page.wait_for_function(f"new Set({fills}).size === 2")
     assert requests == [file.as_uri()]
     assert errors == []
