@@ -29,8 +29,12 @@ def declared_metadata(output: Artifact, inputs: Sequence[Artifact]) -> dict[str,
 
 
 def _upstream_columns(column: Column, inputs: Sequence[Artifact]) -> list[dg.TableColumnDep]:
+    """A column that several tables share may name origins that this step lacks. It then comes from its namesakes."""
+    return _matching(set(column.derived_from), inputs) or _matching({f"*.{column.name}"}, inputs)
+
+
+def _matching(wanted: set[str], inputs: Sequence[Artifact]) -> list[dg.TableColumnDep]:
     """`*.name` stands for that column of every input that has it."""
-    wanted = set(column.derived_from or [f"*.{column.name}"])
     return [
         dg.TableColumnDep(table.name, name)
         for table in inputs

@@ -61,14 +61,11 @@ def test_every_step_is_checked_and_every_check_described(steps):
 
 
 def test_every_column_has_a_meaning_and_its_lineage_exists(steps):
-    problems = []
-    for step in steps.steps.values():
-        inputs = [table for table in step.upstream if isinstance(table, Table)]
-        known = {f"{prefix}.{name}" for table in inputs for name in table.schema for prefix in (table.name, "*")}
-        for column in getattr(step.output, "columns", ()):
-            if not column.meaning or (column.derived_from and not known & set(column.derived_from)):
-                problems.append(f"{step.output.name}.{column.name}")
-    assert problems == []
+    tables = [step.output for step in steps.steps.values() if isinstance(step.output, Table)]
+    known = {f"{prefix}.{name}" for table in tables for name in table.schema for prefix in (table.name, "*")}
+    columns = [column for table in tables for column in table.columns]
+    assert [column.name for column in columns if not column.meaning] == []
+    assert {origin for column in columns for origin in column.derived_from} - known == set()
 
 
 @pytest.mark.parametrize(
