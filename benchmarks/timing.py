@@ -16,14 +16,13 @@ import resource, subprocess, sys, time
 start = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss // 1024)
+print(time.perf_counter() - start, used.ru_maxrss // 1024)
 """
 
 
 @dataclass(frozen=True, order=True)
 class Cost:
     seconds: float
-    cpu_seconds: float
     peak_mb: int
 
 
@@ -36,20 +35,19 @@ def process_cost(command: Sequence[object], repeats: int = 1) -> Cost:
         )
         if done.returncode:
             raise RuntimeError(done.stderr)
-        seconds, cpu_seconds, peak_mb = done.stdout.split()
-        costs.append(Cost(float(seconds), float(cpu_seconds), int(peak_mb)))
+        seconds, peak_mb = done.stdout.split()
+        costs.append(Cost(float(seconds), int(peak_mb)))
     return sorted(costs)[repeats // 2]
 
 
 def call_cost(action: Callable[[], object], repeats: int = 1) -> Cost:
     """The median call. The peak is that of this whole process so far."""
-    clocks = []
+    seconds = []
     for _ in range(repeats):
-        start, cpu_start = time.perf_counter(), time.process_time()
+        start = time.perf_counter()
         action()
-        clocks.append((time.perf_counter() - start, time.process_time() - cpu_start))
-    seconds, cpu_seconds = map(median, zip(*clocks, strict=True))
-    return Cost(seconds, cpu_seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+        seconds.append(time.perf_counter() - start)
+    return Cost(median(seconds), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
 
 
 def result_row(feature: str, interface: str, size: int, ours: Cost, baseline: str, theirs: Cost) -> dict[str, Any]:
