@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-import nameatlas
+from nameatlas.warehouse.scoring_connection import quiet_connection
 
 GIVEN_NAMES, UNSEEN_SHARE, FAMILY_NAMES = 200_000, 0.1, 100_000
 COUNTRIES = ("US", "GB", "DE", "FR", "IT", "ES", "BR", "IN", "PL", "MX", "NG", "TR", None)
@@ -19,7 +19,7 @@ class Crowd:
     def __init__(self, seed: int) -> None:
         self._rng = np.random.default_rng(seed)
         unseen_count = round(GIVEN_NAMES * UNSEEN_SHARE)
-        with nameatlas.connect() as release:
+        with quiet_connection() as release:
             known = release.sql(
                 f"""SELECT name_key FROM predictions
                     WHERE country_code IS NULL AND regexp_full_match(name_key, '{_WORD}')

@@ -13,8 +13,8 @@ import polars as pl
 from people import Crowd
 from timing import NAMEATLAS, Cost, call_cost, process_cost, result_row
 
-import nameatlas
 from nameatlas.warehouse.connection import sql_text
+from nameatlas.warehouse.scoring_connection import quiet_connection
 from nameatlas.warehouse.work import markdown_table
 
 CALLS = 30
@@ -60,8 +60,7 @@ def bulk_rows(release: duckdb.DuckDBPyConnection, people: pl.DataFrame) -> Itera
 def measure(seed: int = 0) -> list[dict[str, Any]]:
     crowd = Crowd(seed)
     rows = list(command_rows(crowd.rows(1)["name"].item()))
-    with nameatlas.connect() as release:
-        release.execute("SET enable_progress_bar = false")
+    with quiet_connection() as release:
         rows.append(point_row(release, crowd.given.head(CALLS + 1)))
         return rows + [row for size in (1_000, 1_000_000) for row in bulk_rows(release, crowd.rows(size))]
 
