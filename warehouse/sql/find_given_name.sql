@@ -8,8 +8,8 @@ CREATE MACRO _na_turned_round(_na_parts) AS
     coalesce(list_filter(_na_parts, lambda _na_part, _na_at: _na_at > 1 AND NOT list_bool_and(list_transform(
         string_split(replace(trim(_na_part), '.', ''), ' '),
         lambda _na_word: contains('  {{suffixes}} ', ' ' || _na_word || ' ')
-            OR (_na_at > 2 OR contains(trim(_na_parts[1]), ' ')) AND contains(' {{credentials}} ',
-                ' ' || _na_word || ' ')
+            OR (_na_at > 2 OR contains(trim(_na_parts[1]), ' '))
+                AND contains(' {{credentials}} ', ' ' || _na_word || ' ')
     )))[1] || ',' || regexp_extract(_na_parts[1], '(\S*) ?$', 1), _na_parts[1]);
 
 -- Nicknames, and the faculties of a degree ("Dr. med."), which can be spelt like names.

@@ -12,8 +12,8 @@ WITH spread AS NOT MATERIALIZED (
 ), by_use AS (
     SELECT word, is_family, sum(bearers) AS bearers,
         sum(in_the_east) AS in_the_east,
-        CASE WHEN max(pull) > sum(pull) / 2 THEN 100 * arg_max(country_id,
-            pull) + round(90 * max(pull) / sum(pull)) END AS home
+        CASE WHEN max(pull) > sum(pull) / 2
+             THEN 100 * arg_max(country_id, pull) + round(90 * max(pull) / sum(pull)) END AS home
     FROM by_culture GROUP BY ALL
 ), counted AS (
     -- The counts and lists of other sources, for the given names that names-dataset lacks.
@@ -33,12 +33,12 @@ WITH spread AS NOT MATERIALIZED (
         CASE WHEN listed.word IS NOT NULL THEN 3
              ELSE round(least(greatest(ln((as_family + 40) / (as_given + 40)), -5), 5), 1) END AS family_odds,
         -- In East Asia the commonest family names top the given names too, so those ranks count for less.
-        round(ln(1 + coalesce(family.in_the_east, 0) / 200) - ln(1 + coalesce(given.in_the_east, 0) / 200) / 3,
-            1) AS eastern_odds,
+        round(ln(1 + coalesce(family.in_the_east, 0) / 200)
+              - ln(1 + coalesce(given.in_the_east, 0) / 200) / 3, 1) AS eastern_odds,
         coalesce(100 * listed.country_id + 80, CASE WHEN family_odds > -1 THEN family.home ELSE given.home END) AS home
     FROM (FROM by_use WHERE is_family) AS family FULL JOIN (FROM by_use WHERE NOT is_family) AS given USING (word)
-    FULL JOIN counted USING (word) LEFT
-        JOIN (FROM listed_homes JOIN countries USING (country_code)) AS listed USING (word)
+    FULL JOIN counted USING (word)
+    LEFT JOIN (FROM listed_homes JOIN countries USING (country_code)) AS listed USING (word)
 )
 SELECT word, coalesce(family_odds, 0) AS family_odds, coalesce(eastern_odds, 0) AS eastern_odds, home,
     -- A middle name counts for less than a first, and only as far as it is a given name at all.

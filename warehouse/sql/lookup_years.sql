@@ -11,12 +11,12 @@ WITH mixed AS (
     -- A child born since the list was published is likelier named as the last were than as all were.
     SELECT name_key, country_code, period + later AS period, men, women
     FROM (FROM periods QUALIFY period = max(period) OVER (PARTITION BY country_code)),
-    (VALUES (1), (2)) AS laters(later)
+        (VALUES (1), (2)) AS laters(later)
 )
 SELECT 256::BIGINT * name_id + country_id AS cell, period,
     least(greatest(round(10000 * (men + 15 * maleness) / (men + women + 15)), 1), 9999) AS points,
     round(men + women) AS evidence_count
 FROM (FROM periods UNION ALL FROM latest)
-    JOIN (SELECT name_key, country_code, maleness FROM predictions) USING (name_key, country_code)
+JOIN (SELECT name_key, country_code, maleness FROM predictions) USING (name_key, country_code)
 JOIN (SELECT name_hash, name_id FROM _na_names) ON name_hash = _na_hash(name_key) JOIN countries USING (country_code)
 WHERE abs((men + 15 * maleness) / (men + women + 15) - maleness) >= 0.01

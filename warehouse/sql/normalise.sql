@@ -50,8 +50,8 @@ CREATE MACRO _na_spelling(_na_key, _na_joins_syllables) AS
 -- the longer ones run out and repeat the shorter, which gives the ending the extra say that it deserves.
 CREATE MACRO _na_grams(_na_marked) AS
     list_transform(range(4 * length(_na_marked) - 4), lambda _na_at: substr(
-        _na_marked, (_na_at >> 2) + 1, (_na_at & 3) + CASE WHEN strlen(_na_marked) = length(_na_marked) THEN 2
-            ELSE 1 END));
+        _na_marked, (_na_at >> 2) + 1,
+        (_na_at & 3) + CASE WHEN strlen(_na_marked) = length(_na_marked) THEN 2 ELSE 1 END));
 
 -- A name's two ends have a second weight in each naming culture. The bare prefixes are the intercepts.
 -- Pass a column, not an expression: the lambdas would work it out again for every piece.
@@ -68,8 +68,8 @@ CREATE MACRO _na_features(_na_spelt, _na_culture) AS
 
 CREATE MACRO _na_country_key(_na_text) AS
     CASE WHEN strlen(_na_text) = 2 THEN nullif(lower(trim(_na_text)), '')
-         ELSE nullif(regexp_replace(lower(strip_accents(replace(_na_text, '&', 'and'))), '^\s*the |[\pZ\pP\pC]', '',
-             'g'), '')
+         ELSE nullif(regexp_replace(lower(strip_accents(replace(_na_text, '&', 'and'))),
+                                    '^\s*the |[\pZ\pP\pC]', '', 'g'), '')
     END;
 
 -- Unlike hash(), MD5 is the same in every DuckDB version. md5_number_lower gives this too, but goes through text.

@@ -1,16 +1,16 @@
 -- What the pooling sees of a name in a country. Evidence comes in rings: the country, the rest of its culture, and
 -- the rest of the world. The country's own head counts are kept out, so that they can be the target.
 
-CREATE MACRO share_of(male, mass) AS CASE
-    WHEN mass > 0.05 AND male IS NOT NULL THEN least(greatest(male / mass, 0), 1) END;
+CREATE MACRO share_of(male, mass) AS
+    CASE WHEN mass > 0.05 AND male IS NOT NULL THEN least(greatest(male / mass, 0), 1) END;
 
 -- A rough answer for the names that another leans on: its plain spelling, and its first and last words.
 CREATE TEMP VIEW rough_answers AS
 SELECT unit, place, count_mass + 2 * listing_mass + 2 * web_mass + other_mass AS mass,
     count_male + 2 * listing_male + 2 * web_male + other_male AS male
 FROM pooled_evidence;
-CREATE MACRO rough_odds(male, mass) AS CASE
-    WHEN mass > 0.5 THEN ln((greatest(male, 0) + 0.5) / (greatest(mass - male, 0) + 0.5)) END;
+CREATE MACRO rough_odds(male, mass) AS
+    CASE WHEN mass > 0.5 THEN ln((greatest(male, 0) + 0.5) / (greatest(mass - male, 0) + 0.5)) END;
 
 CREATE TEMP TABLE asked_names AS
 SELECT *, _na_joined(name_key) AS unit, nullif(folded_key, unit) AS plain,
@@ -85,8 +85,8 @@ CREATE MACRO pooling_features(questions) AS TABLE (
         CASE WHEN unexplained_bearers > world.web_bearers / 10 THEN share_of(
             web_share * world.web_bearers - world.explained_men + coalesce(near.explained_men, 0),
             unexplained_bearers) END AS unexplained_share,
-        CASE WHEN unexplained_bearers > 0.05 THEN coalesce(near.web_bearers,
-            0) / unexplained_bearers END AS unexplained_near_part,
+        CASE WHEN unexplained_bearers > 0.05
+             THEN coalesce(near.web_bearers, 0) / unexplained_bearers END AS unexplained_near_part,
         share_of(world.other_male, world.other_mass) AS other_share,
         coalesce(own.count_mass, 0) ** 2 AS own_people,
         coalesce(share_of(own.count_male, own.count_mass), 0) AS own_share,

@@ -17,8 +17,8 @@ WITH _na_input AS (
 score_rows
 SELECT _na_row,
     _na_name AS given_name,
-    CASE WHEN _na_country_id IS NOT NULL THEN substr('{{country_codes}}', 2 * _na_country_id - 1,
-        2) END AS country_code,
+    CASE WHEN _na_country_id IS NOT NULL
+         THEN substr('{{country_codes}}', 2 * _na_country_id - 1, 2) END AS country_code,
     _na_maleness AS maleness,
     CASE WHEN _na_maleness >= 0.8 THEN 'male' WHEN _na_maleness <= 0.2 THEN 'female'
          WHEN _na_people >= 20 THEN 'unisex' WHEN _na_maleness IS NOT NULL THEN 'uncertain' END AS perceived_gender,

@@ -10,9 +10,8 @@ _na_forms AS (
 -- What to look up, best first: the whole cell (1), two given names (2 to 4) and the main one (5 to 7), each as it is
 -- and then without accents or hyphens.
 _na_candidates AS (
-    SELECT _na_row, _na_born, _na_country_id, _na_ignored, _na_culture, _na_joins, _na_hint, _na_clues,
-        _na_middle_clues, _na_fault,
-        _na_is_simple, _na_main, _na_plain_main, _na_choice,
+    SELECT _na_row, _na_born, _na_country_id, _na_ignored, _na_culture, _na_joins, _na_hint,
+        _na_clues, _na_middle_clues, _na_fault, _na_is_simple, _na_main, _na_plain_main, _na_choice,
         CASE _na_choice WHEN 5 THEN _na_main WHEN 1 THEN _na_key WHEN 2 THEN _na_phrase WHEN 3 THEN _na_plain_phrase
             WHEN 4 THEN replace(_na_plain_phrase, ' ', '') WHEN 6 THEN replace(_na_plain_main, ' ', '')
             WHEN 7 THEN CASE WHEN NOT _na_joins THEN _na_first_word(_na_plain_main) END END AS _na_candidate
@@ -41,8 +40,8 @@ _na_found AS MATERIALIZED (
     LEFT JOIN _na_years AS _na_y ON _na_y.cell = _na_l.cell AND _na_y.period = _na_born // 5
 ),
 _na_best AS (
-    SELECT *, CASE WHEN NOT _na_is_known THEN replace(_na_plain_main, ' ',
-        CASE WHEN _na_joins THEN '' ELSE ' ' END) END AS _na_missed,
+    SELECT *, CASE WHEN NOT _na_is_known
+                   THEN replace(_na_plain_main, ' ', CASE WHEN _na_joins THEN '' ELSE ' ' END) END AS _na_missed,
         CASE WHEN NOT _na_is_known THEN nullif(_na_culture, '') END AS _na_missed_culture
     FROM _na_found WHERE CASE WHEN _na_is_known THEN NOT _na_is_simple ELSE _na_choice = 5 END
     QUALIFY row_number() OVER (PARTITION BY _na_row ORDER BY NOT _na_is_known, _na_choice) = 1
