@@ -27,7 +27,7 @@ class NameSpace:
     @classmethod
     def build(cls, sample: pl.DataFrame, batches: Iterable[pl.DataFrame]) -> "NameSpace":
         """From rows of `name_features`, in any order. Only one batch is ever held at full width."""
-        fitted = Axes.fit(sample["features"].to_numpy()[:, EMBEDDING], AXES)
+        fitted = Axes.fit(sample.sort("popularity_rank")["features"].to_numpy()[:, EMBEDDING], AXES)
         names, ranks, axes, shares = [], [], [], []
         for batch in batches:
             features = batch["features"].to_numpy()
