@@ -16,9 +16,6 @@ from nameatlas.warehouse.formats.table import Batch, Format, TableStream
 from nameatlas.warehouse.people_columns import PeopleColumns
 from nameatlas.warehouse.scoring_connection import scoring_connection
 
-# A spreadsheet that opens a CSV file runs any cell that starts with one of these.
-_FORMULA_STARTS = "=+-@\t\r"
-
 
 def predict_file(arguments: argparse.Namespace) -> None:
     kind = destination(arguments)
@@ -64,7 +61,6 @@ def _scored(
 ) -> Iterator[Batch]:
     for batch in table.batches:
         found = scores(connection, batch.rows, columns)
-        found = found.with_columns(found["given_name"].str.strip_chars_start(_FORMULA_STARTS))
         tally.update(rows=len(found), scored=found["maleness"].count())
         found.columns = labels
         yield replace(batch, rows=batch.rows.hstack(found))

@@ -17,14 +17,18 @@ _WORD_LISTS = r"""
          WHERE regexp_full_match(word, '\p{Han}') AND eastern_odds > 0.5) AS han_families,
         (SELECT string_agg(DISTINCT ending, '|' ORDER BY ending) FROM _na_endings) AS endings"""
 
+# The accented letters whose key is just their lower case: not İ, ı, ß or the ligatures.
+_ACCENTED = "À-ÖØ-Þà-öø-įĴ-ňŊ-ž"
+_LETTER, _VOWEL = f"[A-Za-z{_ACCENTED}]", f"[AEIOUYaeiouy{_ACCENTED}]"
+# Two letters or more with a vowel among them, so not initials.
+_PLAIN_PART = f"{_LETTER}*(?:{_VOWEL}{_LETTER}|{_LETTER}{_VOWEL}){_LETTER}*"
 # Plain ranges compile many times faster than Unicode classes, and every query compiles its patterns afresh.
 _PATTERNS = {
     "han": r"々\x{3400}-\x{9FFF}\x{F900}-\x{FAFF}\x{20000}-\x{2FFFF}가-힣",
     "scarce": r"ա-ևა-ჰሀ-ፗ\x{0900}-\x{097F}\x{0A00}-\x{0DFF}",
     "kana": "ぁ-ヿ",
     "letters": r"a-zà-öø-ɏά-ώа-џ\x{1E00}-\x{1EFF}",
-    # Two letters or more with a vowel among them, so not initials.
-    "plain_word": "[A-Za-z]*(?:[AEIOUYaeiouy][A-Za-z]|[A-Za-z][AEIOUYaeiouy])[A-Za-z]*",
+    "plain_word": f"(?:[A-Za-z]')?{_PLAIN_PART}(?:-{_PLAIN_PART})?",
 }
 
 

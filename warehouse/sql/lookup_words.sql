@@ -26,7 +26,7 @@ WITH spread AS NOT MATERIALIZED (
 ), phrases AS (
     SELECT word, bool_or(place = 1) AS starts_phrase, bool_or(place = 2) AS ends_phrase
     FROM (SELECT unnest(string_split(name_key, ' ')) AS word, unnest([1, 2]) AS place
-          FROM names WHERE regexp_full_match(name_key, '[a-z]+ [a-z]+')) GROUP BY ALL
+          FROM names WHERE regexp_full_match(name_key, '[^ .]+ [^ .]+') AND name_key < 'ƀ') GROUP BY ALL
 ), weighed AS (
     SELECT word, coalesce(family.bearers, 0) / CASE WHEN is_swapped THEN 20 ELSE 1 END AS as_family,
         greatest(given.bearers, counted.bearers, 0) AS as_given,

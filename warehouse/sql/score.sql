@@ -6,7 +6,8 @@ CREATE MACRO _na_weight_of(_na_pieces, _na_of_culture) AS (
 );
 
 CREATE MACRO _na_score(_na_relation) AS TABLE
-WITH _na_input AS (
+-- Numbering rows takes one thread, which the stages after it must not wait on.
+WITH _na_input AS MATERIALIZED (
     SELECT row_number() OVER () AS _na_row, coalesce(nullif(given::VARCHAR, ''), name::VARCHAR) AS _na_text,
         coalesce(given::VARCHAR, '') <> '' AS _na_is_given, country::VARCHAR AS _na_country,
         birth_year::VARCHAR AS _na_year
@@ -25,7 +26,8 @@ SELECT _na_row,
     CASE WHEN _na_is_local THEN 'country' WHEN _na_points IS NOT NULL THEN 'world'
          WHEN _na_maleness IS NOT NULL THEN 'model' ELSE 'none' END AS basis,
     coalesce(_na_people, 0)::BIGINT AS evidence_count,
-    CASE WHEN _na_fault IS NOT NULL OR _na_ignored > 0 THEN concat_ws('; ', _na_fault,
+    CASE WHEN _na_fault IS NOT NULL OR _na_ignored > 0 THEN concat_ws('; ',
+        ['blank', 'only a family name', 'placeholder', 'digits or symbols', 'only initials or titles'][_na_fault],
         CASE WHEN _na_ignored & 1 THEN 'unknown country' END,
         CASE WHEN _na_ignored & 2 THEN 'no four-digit birth year' END) END AS reason
 FROM _na_answers;

@@ -11,7 +11,8 @@ _na_ends AS (
     LEFT JOIN _na_words AS _na_t ON _na_t.word = _na_tail
 ),
 _na_ordered AS (
-    SELECT _na_ends.*, coalesce(_na_c.culture, '') AS _na_culture, _na_c.joins_syllables IS TRUE AS _na_joins,
+    SELECT _na_ends.*, _na_c.country_id::UTINYINT AS _na_reading,
+        coalesce(_na_c.culture, '') AS _na_culture, _na_c.joins_syllables IS TRUE AS _na_joins,
         _na_c.calls_by_last IS TRUE AS _na_by_last, _na_c.father_in_middle AS _na_fathers,
         _na_c.family_initials AS _na_no_family,
         _na_size > 1 AND NOT _na_is_given AND NOT _na_is_turned AND CASE
@@ -59,14 +60,15 @@ _na_split AS (
     FROM _na_ordered
 ),
 _na_parsed AS (
-    SELECT _na_row, _na_key, _na_born, _na_country_id, _na_ignored, _na_culture, _na_joins,
+    SELECT _na_row, _na_key, _na_born, _na_country_id, _na_ignored::TINYINT AS _na_ignored, _na_reading, _na_joins,
         _na_first_given || ' ' || _na_second_given AS _na_phrase,
         CASE WHEN _na_second_given IS NULL OR _na_first_given IS NULL THEN _na_first_given
              WHEN _na_joins THEN _na_first_given || ' ' || _na_second_given
              WHEN NOT _na_by_last THEN _na_first_given
              WHEN _na_family_first OR _na_is_given THEN _na_tail
                  ELSE coalesce(_na_penultimate, _na_second) END AS _na_main,
-        _na_is_no_phrase AND NOT (_na_is_given AND _na_size > 1) AS _na_is_simple,
+        _na_is_no_phrase AND NOT (_na_is_given AND _na_size > 1)
+            AND regexp_full_match(_na_first_given, '[a-z]+') AS _na_is_simple,
         CASE WHEN _na_country_id IS NULL AND _na_size > 1 AND NOT _na_is_given THEN CASE
             WHEN _na_family_first THEN CASE WHEN _na_head_odds > -1 THEN _na_head_home END
             WHEN _na_tail_odds > -1 THEN _na_tail_home END END AS _na_hint,
@@ -74,11 +76,12 @@ _na_parsed AS (
         -- A male middle name says nothing where it is usually the father's.
         CASE WHEN _na_middle_odds < 0 OR _na_middle_odds > 0 AND (_na_fathers OR _na_no_family) IS NOT TRUE
              THEN _na_middle_odds ELSE 0 END AS _na_middle_clues,
-        CASE WHEN _na_first_given IS NOT NULL THEN NULL WHEN coalesce(_na_key, '') = '' THEN 'blank'
-             WHEN _na_size > 0 THEN 'only a family name'
-             WHEN contains('|{{placeholders}}|', '|' || _na_key || '|') THEN 'placeholder'
-             WHEN regexp_matches(_na_key, '\d|^[^{{letters}}]*$') THEN 'digits or symbols'
-             ELSE 'only initials or titles' END AS _na_fault
+        -- A position in the list of reasons. Every join copies the row, so text here would cost.
+        CASE WHEN _na_first_given IS NOT NULL THEN NULL WHEN coalesce(_na_key, '') = '' THEN 1
+             WHEN _na_size > 0 THEN 2
+             WHEN contains('|{{placeholders}}|', '|' || _na_key || '|') THEN 3
+             WHEN regexp_matches(_na_key, '\d|^[^{{letters}}]*$') THEN 4
+             ELSE 5 END::TINYINT AS _na_fault
     FROM _na_split
     LEFT JOIN _na_endings AS _na_e ON _na_e.culture = _na_culture AND _na_e.ending = CASE
         WHEN NOT _na_is_given AND (_na_size > 1 OR _na_first_given IS NULL)
