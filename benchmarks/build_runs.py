@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from timing import NAMEATLAS
+
 from nameatlas.pipelines.events import Event, plain_events
 from nameatlas.pipelines.instance import open_instance
 from nameatlas.warehouse.settings import Settings
@@ -42,19 +44,15 @@ def fresh_home(folder: Path) -> Path:
     return folder.resolve()
 
 
-def run_python(home: Path, *arguments: str) -> Cost:
+def run_build(home: Path, *parts: str) -> Cost:
     started = time.time()
     environment = os.environ | {"NAMEATLAS_HOME": str(home), "NAMEATLAS_FOLDER": str(home)}
-    process = subprocess.Popen([sys.executable, *arguments], env=environment, stdout=sys.stderr)
+    process = subprocess.Popen([*NAMEATLAS, "build", *parts], env=environment, stdout=sys.stderr)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
-        raise SystemExit(f"`python {' '.join(arguments)}` ended with status {process.returncode}")
+        raise SystemExit(f"the build ended with status {process.returncode}")
     return Cost(started, time.time() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024)
-
-
-def run_build(home: Path, *parts: str) -> Cost:
-    return run_python(home, "-m", "nameatlas", "build", *parts)
 
 
 def events_since(home: Path, moment: float) -> list[Event]:

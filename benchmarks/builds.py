@@ -6,14 +6,16 @@ Sources and the embedding model follow the usual settings. The source that chang
 """
 
 import argparse
+import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import polars as pl
-from build_runs import Cost, events_since, fresh_home, run_build, run_python
+from build_runs import Cost, events_since, fresh_home, run_build
+from timing import process_cost
 
 from nameatlas.assets.release import RELEASE
 from nameatlas.pipelines.events import FINISHED, Event
@@ -32,13 +34,13 @@ def write_team_list(home: Path, count: int) -> None:
 
 def stage_rows(home: Path, cold: Cost, events: Sequence[Event]) -> list[dict[str, Any]]:
     steps = graph(Settings.load(home=home, folder=home)).steps
-    started, seconds, rows = dict[str, float](), Counter[str](), Counter[str]()
+    started, seconds, rows = dict[str, float](), defaultdict[str, float](float), Counter[str]()
     for event in events:
         stage = steps[event.step].group if event.step in steps else RELEASE
         if event.kind == "started":
             started[event.step] = event.time
         elif event.kind in FINISHED:
-            seconds[stage] += event.time - started[event.step]  # type: ignore[assignment]
+            seconds[stage] += event.time - started[event.step]
             rows[stage] += 0 if event.step == RELEASE else event.count or 0
     first_release = next(event.time for event in events if (event.kind, event.step) == ("built", RELEASE))
     timed = [(f"stage: {stage}", rows[stage], seconds[stage]) for stage in seconds]
@@ -47,6 +49,21 @@ def stage_rows(home: Path, cold: Cost, events: Sequence[Event]) -> list[dict[str
         blank | {"feature": feature, "size": size, "seconds": spent}
         for feature, size, spent in [*timed, ("cold build, to its first release", None, first_release - cold.started)]
     ]
+
+
+def load_row() -> dict[str, Any]:
+    code = "from nameatlas.pipelines.definitions import defs; defs.get_repository_def().get_all_jobs()"
+    load, bare = (process_cost([sys.executable, "-c", each], repeats=3) for each in (code, "import dagster"))
+    return {
+        "feature": "code location load",
+        "interface": "Dagster",
+        "size": len(graph(Settings()).steps),
+        "seconds": load.seconds,
+        "baseline": "import dagster",
+        "baseline_seconds": bare.seconds,
+        "peak_mb": load.peak_mb,
+        "cpu_seconds": None,
+    }
 
 
 def measure(home: Path | None = None, parts: Sequence[str] = ()) -> list[dict[str, Any]]:
@@ -63,21 +80,13 @@ def measure(home: Path | None = None, parts: Sequence[str] = ()) -> list[dict[st
     changed = run_build(home, *parts)
     rebuilt = [event.step for event in events_since(home, changed.started) if event.kind == "built"]
     reread, embedded = (sum(word in step for step in rebuilt) for word in ("raw_", "embeddings_shard"))
-    load = run_python(
-        home, "-c", "from nameatlas.pipelines.definitions import defs; defs.get_repository_def().get_all_jobs()"
-    )
     return [
         cold.row("cold build", size),
         unchanged.row("unchanged build", size, "cold build", cold),
         changed.row(
             f"one changed source ({reread} re-read, {embedded} embedding shards rebuilt)", size, "cold build", cold
         ),
-        load.row(
-            "code location load",
-            len(graph(Settings()).steps),
-            "import dagster",
-            run_python(home, "-c", "import dagster"),
-        ),
+        load_row(),
         *stages,
     ]
 

@@ -70,6 +70,7 @@ def _require_broker(app: Celery) -> None:
 
 def portable_job(settings: Settings, make_graph: Callable[[Settings], Graph], name: str) -> Any:
     """A worker makes the job again from the settings of the build. Secrets it takes from its own environment."""
+    os.environ["NAMEATLAS_BROKER_URL"] = settings.broker_url  # this process makes the job again too
     factory = f"{make_graph.__module__}:{make_graph.__name__}"
     arguments: Any = (settings.without_secrets(), factory, name)
     return dg.build_reconstructable_job(

@@ -83,10 +83,13 @@ def test_two_workers_survive_the_loss_of_one_and_agree_with_one_process(
     assert not [path for path in unbuilt.home.rglob("*") if path.is_file() and b"hunter2" in path.read_bytes()]
 
 
-def test_the_real_graph_gives_the_same_predictions_on_workers(small_release, tmp_path, redis_url, postgres_url):
+def test_the_real_graph_gives_the_same_predictions_on_workers(
+    small_release, tmp_path, redis_url, postgres_url, monkeypatch
+):
     scale_out = {"executor": "celery", "broker_url": redis_url, "instance_url": postgres_url, "redeliver_seconds": 30}
     settings = small_settings(tmp_path, **scale_out)
     variables = {f"NAMEATLAS_{name.upper()}": str(value) for name, value in scale_out.items()}
+    monkeypatch.setattr(os, "environ", os.environ.copy())  # the build leaves its URLs there
     killed = []
 
     def kill_the_first_to_score(event):
