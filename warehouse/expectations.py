@@ -71,7 +71,9 @@ def _column_expectations(column: Column) -> Iterator[Any]:
             **about(" and ".join(bounds) or "finite"),
         )
     if column.values:
-        yield gx.ExpectColumnValuesToBeInSet(value_set=column.values, **about(f"one of {', '.join(column.values)}"))
+        yield gx.ExpectColumnValuesToBeInSet(
+            value_set=list(column.values), **about(f"one of {', '.join(column.values)}")
+        )
     if column.pattern:
         yield gx.ExpectColumnValuesToMatchRegex(regex=column.pattern, **about(f"like {column.pattern}"))
 

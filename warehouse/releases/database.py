@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import polars as pl
@@ -19,7 +20,7 @@ from nameatlas.warehouse.tables.reports import RELEASE_MANIFEST
 
 STORAGE_VERSION = "v1.5.0"  # the oldest DuckDB that can open a release
 # Each thread holds a whole row group, which for the name features is 430 MB.
-LIMITS = {"memory_limit": "1.5GB", "threads": 2}
+LIMITS: dict[str, Any] = {"memory_limit": "1.5GB", "threads": 2}
 
 
 @contextmanager
