@@ -1,6 +1,6 @@
 """How fast the ranker learns hidden tastes, beside Earnest's settings, on the release's names.
 
-    python benchmarks/ranker_quality.py [--seeds 60]
+    python benchmarks/ranker_quality.py [--seeds 20]
 
 Each seed is one simulated user, and the kinds of taste take turns. Earnest's settings take half a minute a user.
 """
