@@ -65,7 +65,7 @@ class Design:
         return weights
 
     def metrics(self, weights: np.ndarray, chosen: pl.Series) -> dict[str, float]:
-        return score_metrics(*self._outcomes(weights, chosen)) | {"rows": chosen.sum()}
+        return score_metrics(*self._outcomes(weights, chosen)) | {"rows": int(chosen.sum())}
 
     def calibration_slope(self, weights: np.ndarray, chosen: pl.Series) -> float:
         """The factor on the weights that fits best on examples that they were not trained on."""

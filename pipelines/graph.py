@@ -10,8 +10,8 @@ from nameatlas.assets.graph import Graph
 from nameatlas.assets.sources import source_steps
 from nameatlas.assets.step import Step
 from nameatlas.models.report import release_report
+from nameatlas.warehouse.names.install import install
 from nameatlas.warehouse.releases.similar_names import install_similar_names
-from nameatlas.warehouse.scoring import install
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.catalogue import catalogue, exclusion
 from nameatlas.warehouse.sources.updates import refresh_unpinned

@@ -7,12 +7,6 @@ import duckdb
 from nameatlas.warehouse.connection import sql_text
 
 
-def install(connection: duckdb.DuckDBPyConnection) -> None:
-    from nameatlas.warehouse.names.install import install
-
-    install(connection)
-
-
 def lookup(
     connection: duckdb.DuckDBPyConnection, name: str, country: str | None = None, birth_year: int | str | None = None
 ) -> dict[str, Any]:
