@@ -1,5 +1,6 @@
 """The Celery executor for real: Redis, PostgreSQL and two workers, one of which is killed."""
 
+import gc
 import os
 import re
 import shutil
@@ -34,6 +35,7 @@ def redis_url(tmp_path):
     with running(["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""], cwd=tmp_path):
         eventually(lambda: is_listening(port))
         yield f"redis://127.0.0.1:{port}/0"
+        gc.collect()  # a Celery result that is collected once Redis is gone keeps trying to reconnect
 
 
 @pytest.fixture
