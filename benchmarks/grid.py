@@ -1,6 +1,6 @@
 """The character net on a grid of names by countries, beside `model.predict` on the cross product at batch 4,096.
 
-    python benchmarks/grid.py [--names 8000]
+    python benchmarks/grid.py [--names 50000]
 
 It uses the net in NAMEATLAS_HOME, and fails if the two ways differ.
 """
@@ -20,7 +20,7 @@ from nameatlas.warehouse.tables.models import CHARACTER_NET, SPELLING_EXAMPLES
 from nameatlas.warehouse.work import markdown_table
 
 
-def measure(names: int = 8000) -> list[dict[str, Any]]:
+def measure(names: int = 50_000) -> list[dict[str, Any]]:
     store = Store(Settings.load().home)
     net = CharacterNet.load(store.folder(store.record(CHARACTER_NET.name)))
     spellings = store.scan(SPELLING_EXAMPLES).select("spelling").unique().collect().sample(names)
@@ -36,5 +36,5 @@ def measure(names: int = 8000) -> list[dict[str, Any]]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--names", type=int, default=8000)
+    parser.add_argument("--names", type=int, default=50_000)
     print(markdown_table(pl.DataFrame(measure(parser.parse_args().names))))

@@ -1,20 +1,23 @@
 """Passing frames through the SQL that a release holds."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import duckdb
 import polars as pl
 
 from nameatlas.warehouse.errors import NameAtlasError
-from nameatlas.warehouse.formats.table import free_label
+from nameatlas.warehouse.formats.table import Batch, free_label
 from nameatlas.warehouse.people_columns import PeopleColumns
 
 SCORE_COLUMNS = ("given_name", "country_code", "maleness", "perceived_gender", "basis", "evidence_count", "reason")
 SHARE_COLUMNS = ("rows", "scored", "female_share", "female_share_low", "female_share_high")
 # Each query has a fixed cost, and its memory grows with its rows.
-_QUERY_ROWS = 500_000
+_QUERY_ROWS = 300_000
+_BATCHES_AT_ONCE = 2
 # Shares only count the different names, and a number takes less memory than a name.
 _SPELLING = pl.when(pl.col("given_name").is_not_null()).then(pl.col("given_name").hash())
 
@@ -31,9 +34,24 @@ class _ArrowStream:
 
 def _through(connection: duckdb.DuckDBPyConnection, macro: str, frame: pl.DataFrame) -> pl.DataFrame:
     # Copied into a table, because DuckDB takes a stream for a single row and plans its joins accordingly.
-    connection.register("_na_stream", _ArrowStream(frame))
-    connection.execute("CREATE OR REPLACE TEMP TABLE _na_frame AS FROM _na_stream")
-    return pl.DataFrame(connection.sql(f"FROM {macro}('_na_frame')"))
+    with connection.cursor() as own:
+        own.register("_na_stream", _ArrowStream(frame))
+        own.execute("USE nameatlas; SET enable_progress_bar = false; CREATE TEMP TABLE _na_frame AS FROM _na_stream")
+        return pl.DataFrame(own.sql(f"FROM {macro}('_na_frame')"))
+
+
+def scored_batches(
+    connection: duckdb.DuckDBPyConnection, batches: Iterable[Batch], columns: PeopleColumns
+) -> Iterator[tuple[Batch, pl.DataFrame]]:
+    """Each batch with its `scores`, in order. Two are in hand at once: much of the work takes only one core."""
+    with ThreadPoolExecutor(_BATCHES_AT_ONCE) as pool:
+        pending = deque[tuple[Batch, Future[pl.DataFrame]]]()
+        for batch in batches:
+            pending.append((batch, pool.submit(scores, connection, batch.rows, columns)))
+            if len(pending) > _BATCHES_AT_ONCE:
+                done, found = pending.popleft()
+                yield done, found.result()
+        yield from ((done, found.result()) for done, found in pending)
 
 
 def added_labels(ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
@@ -59,10 +77,10 @@ def shares(
     """In the order of the groups: their values in the `by` columns, their first rows' numbers, and `SHARE_COLUMNS`."""
     keys = [f"key_{number}" for number in range(len(by))]
     people = pl.concat(
-        scores(connection, rows, columns)
-        .select(_SPELLING, "maleness")
-        .hstack([rows[column].alias(key) for key, column in zip(keys, by, strict=True)])
-        for rows in batches
+        found.select(_SPELLING, "maleness").hstack(
+            [batch.rows[column].alias(key) for key, column in zip(keys, by, strict=True)]
+        )
+        for batch, found in scored_batches(connection, map(Batch, batches), columns)
     )
     if people.is_empty():
         raise NameAtlasError("the table has no rows, so it has no share of women")

@@ -10,7 +10,7 @@ import duckdb
 
 from nameatlas.cli.people_files import deliver, destination, mention_unscored, open_people, overwrites_input
 from nameatlas.cli.row_display import TERMINAL_ROWS, tell
-from nameatlas.warehouse.bulk import SCORE_COLUMNS, added_labels, scores
+from nameatlas.warehouse.bulk import SCORE_COLUMNS, added_labels, scored_batches
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.formats.table import Batch, Format, TableStream
 from nameatlas.warehouse.people_columns import PeopleColumns
@@ -59,8 +59,7 @@ def _scored(
     labels: list[str],
     tally: Counter[str],
 ) -> Iterator[Batch]:
-    for batch in table.batches:
-        found = scores(connection, batch.rows, columns)
+    for batch, found in scored_batches(connection, table.batches, columns):
         tally.update(rows=len(found), scored=found["maleness"].count())
         found.columns = labels
         yield replace(batch, rows=batch.rows.hstack(found))

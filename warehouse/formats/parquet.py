@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from nameatlas.warehouse.formats.table import Batch, Format, TableStream, unique_labels
 
-BATCH_ROWS, _BATCH_CELLS = 500_000, 5_000_000
+BATCH_ROWS, _BATCH_CELLS = 250_000, 2_500_000
 
 
 def read_parquet(file: BinaryIO) -> TableStream:

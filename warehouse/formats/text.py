@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import BinaryIO, TextIO
 
-BLOCK_CHARACTERS = 16_000_000
+BLOCK_CHARACTERS = 8_000_000
 # A quote that is still open after this many lines is a stray one, as in: Bob "Jr
 _LONGEST_CELL_LINES = 10_000
 

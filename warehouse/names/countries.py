@@ -1,6 +1,7 @@
 """Countries, the names that people's tables give them, and their naming cultures."""
 
 import tomllib
+from functools import cache
 from pathlib import Path
 
 import polars as pl
@@ -44,6 +45,7 @@ _USUAL_NAMES = {
 }
 
 
+@cache
 def countries() -> pl.DataFrame:
     """One row for each ISO country and Kosovo, with the traits of its naming culture."""
     cultures = tomllib.loads((Path(__file__).parent / "cultures.toml").read_text(encoding="utf-8"))
