@@ -26,6 +26,8 @@ _PLAIN_PART = f"{_LETTER}*(?:{_VOWEL}{_LETTER}|{_LETTER}{_VOWEL}){_LETTER}*"
 _PATTERNS = {
     "han": r"々\x{3400}-\x{9FFF}\x{F900}-\x{FAFF}\x{20000}-\x{2FFFF}가-힣",
     "scarce": r"ա-ևა-ჰሀ-ፗ\x{0900}-\x{097F}\x{0A00}-\x{0DFF}",
+    # Spaces, punctuation, symbols and emoji, but for the apostrophe, slash and hyphen that a word may hold.
+    "symbols": r"\x00-&(-,.:-@\[-`{-¿×÷՝։،؛؟۔।॥\x{2000}-\x{2BFF}、-〄〈-〠\x{E000}-\x{F8FF}\x{FFFD}\x{1F000}-\x{1FAFF}",
     "kana": "ぁ-ヿ",
     "letters": r"a-zà-öø-ɏά-ώа-џ\x{1E00}-\x{1EFF}",
     "plain_word": f"(?:[A-Za-z]')?{_PLAIN_PART}(?:-{_PLAIN_PART})?",

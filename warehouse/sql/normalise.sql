@@ -9,7 +9,7 @@ CREATE MACRO _na_even_forms(_na_text) AS
 CREATE MACRO _na_even_case(_na_text) AS
     regexp_replace(
         replace(replace(replace(replace(lower(_na_text), 'ı', 'i'), 'i' || chr(775), 'i'), 'ß', 'ss'), 'ς', 'σ'),
-        'σ($|\PL)', 'ς\1', 'g');
+        'σ($|[^a-zà-ʯ\x{0370}-\x{052F}\x{1E00}-\x{1FFF}])', 'ς\1', 'g');
 
 CREATE MACRO _na_even_punctuation(_na_text) AS
     trim(regexp_replace(regexp_replace(regexp_replace(
@@ -26,12 +26,13 @@ CREATE MACRO _na_even_text(_na_text) AS
 
 CREATE MACRO name_key(text) AS _na_even_text(text);
 
--- Marks are accents in Latin, Greek, Hebrew and Arabic. In other scripts they make different names.
+-- Marks are accents in Latin, Greek, Hebrew and Arabic. In other scripts they make different names: the
+-- ranges are Thaana, the scripts from India to Mongolia, and those of East Asia.
 CREATE MACRO _na_without_accents(_na_key) AS
     CASE WHEN strlen(_na_key) = length(_na_key) THEN _na_key
          WHEN regexp_matches(_na_key, '[\p{Cyrillic}\p{Katakana}]')
              THEN translate(_na_key, 'ё{{katakana}}' || chr(769), 'е{{hiragana}}')
-         WHEN regexp_matches(_na_key, '[^\p{Latin}\p{Greek}\p{Hebrew}\p{Arabic}\p{Common}\p{Inherited}]') THEN _na_key
+         WHEN regexp_matches(_na_key, '[\x{0780}-\x{07BF}\x{0900}-\x{1CFF}\x{2E80}-\x{FAFF}]') THEN _na_key
          ELSE replace(replace(replace(
              translate(strip_accents(_na_key), 'یىکةۀ{{barred_letters}}', 'ييكهه{{unbarred_letters}}'),
              'æ', 'ae'), 'œ', 'oe'), 'þ', 'th')

@@ -42,7 +42,7 @@ _na_spaced AS (
     SELECT *, contains(_na_turned, ',') AS _na_is_turned,
         -- A word starts with a letter, so `given_name` can never be a spreadsheet's formula.
         string_split(trim(regexp_replace(
-            ' ' || _na_turned || ' ', '[''/-]*[^\pL\pM\pN''/-][^\pL\pM\pN]*', ' ', 'g')), ' ')[:30] AS _na_parts
+            ' ' || _na_turned || ' ', '[''/-]*[{{symbols}}][{{symbols}}''/-]*', ' ', 'g')), ' ')[:30] AS _na_parts
     FROM _na_rearranged
 ),
 _na_tokens AS (
