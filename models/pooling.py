@@ -57,6 +57,9 @@ _ROUNDS = 80
 # Fewer held-out rows than this can't tell a better calibration from the default.
 _LEAST_CALIBRATION_ROWS = 1000
 _MOST_LOG_ODDS = 8
+# The trees learn where head counts exist, and there migrants blur what a country's own labels say. Elsewhere the labels
+# are the best local evidence, so they get a further say: this much for each unit of mass, against 1 for the trees.
+_LABEL_WEIGHT = 0.15
 _TREES_FILE, _CALIBRATION_FILE = "trees.ubj", "calibration.json"
 
 
@@ -88,7 +91,9 @@ class Pooling:
 
     def prior(self, rows: pl.DataFrame) -> np.ndarray:
         """Maleness by everything but the country's own head counts."""
-        return expit(self.slope * self._log_odds(rows))
+        labels = _LABEL_WEIGHT * rows["own_listing_mass"].to_numpy()
+        labelled = rows["own_listing_share"].fill_null(0).to_numpy()
+        return (expit(self.slope * self._log_odds(rows)) + labels * labelled) / (1 + labels)
 
     def maleness(self, rows: pl.DataFrame) -> np.ndarray:
         people, share = rows["own_people"].to_numpy(), rows["own_share"].to_numpy()

@@ -31,6 +31,7 @@ def score_names(connection: duckdb.DuckDBPyConnection, net: CharacterNet, poolin
     weight = pl.col("own_bearers") ** 0.7 + pl.col("country_code").is_null()
     mixed = (
         pl.concat([by_country.filter(pl.col("own_bearers") > 0), anywhere])
+        .sort("name_key", "country_code")  # so that the sums are the same in every build
         .group_by("name_key")
         .agg(maleness=(weight * pl.col("maleness")).sum() / weight.sum())
     )

@@ -1,5 +1,5 @@
 import sys
 
-from nameatlas.cli.main import main
+from nameatlas.cli.main import command
 
-sys.exit(main())
+sys.exit(command())

@@ -1,6 +1,7 @@
 """Entry point. Each command module has `register(commands)` and imports what it needs only when it runs."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -21,6 +22,14 @@ def parser() -> argparse.ArgumentParser:
     for module in iter_modules(commands.__path__):
         import_module(f"{commands.__name__}.{module.name}").register(subparsers)
     return root
+
+
+def command() -> int:
+    """`main` as a whole process. Imports make no garbage, and looking for it takes a tenth of a short command."""
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

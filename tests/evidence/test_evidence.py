@@ -8,6 +8,7 @@ from support.mirror import small_settings
 
 from nameatlas.assets.evidence import evidence_steps
 from nameatlas.assets.sources import source_steps
+from nameatlas.warehouse.engine import engine
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.store import Store
 from nameatlas.warehouse.tables import evidence as tables
@@ -110,3 +111,17 @@ def test_a_source_of_unusable_rows_is_named(tmp_path):
     )
     with pytest.raises(NameAtlasError, match="ids loses 30 of 30 rows, most for: digits or symbols"):
         run(settings)
+
+
+def test_sums_are_the_same_in_any_order():
+    terms = "SELECT (hash(range) % 1000003) / 7e3 AS term FROM range(100000) ORDER BY {}"
+    with engine() as connection:
+        sums = [
+            connection.execute(f"SELECT sum(term), _na_sum(term) FROM ({terms.format(order)} LIMIT 100000)").fetchall()[
+                0
+            ]
+            for order in ("term", "term DESC", "hash(term)")
+        ]
+    plain, exact = map(set, zip(*sums, strict=True))
+    assert len(plain) > 1
+    assert len(exact) == 1

@@ -26,6 +26,7 @@ def romanised(totals: pl.LazyFrame, spread: pl.LazyFrame) -> pl.DataFrame:
     weight = pl.col("share") * pl.coalesce("frequency", pl.col("people").clip(1))
     return (
         respelt.filter(pl.col("spelling").str.contains("^[a-z]{2,}$") & (pl.col("spelling") != _KEY))
+        .sort("name_key", "spelling", "source_id", "origin")  # so that the sums are the same in every build
         .group_by("source_id", "kind", "country_code", name_key="spelling")
         .agg(
             male_share=((weight * pl.col("male_share")).sum() / weight.sum()).round(6),
@@ -42,7 +43,7 @@ def _with_countries(totals: pl.LazyFrame, spread: pl.LazyFrame) -> pl.DataFrame:
     homes = spread.filter(pl.col("country_share") > 0.5).select("name_key", "rank", home="country_code")
     from_the_web = pl.col("source_id") == "names_dataset"
     return (
-        totals.join(homes.unique("name_key", keep="first", maintain_order=True), on="name_key", how="left")
+        totals.join(homes, on="name_key", how="left")
         .with_columns(
             country_code=pl.coalesce(_COUNTRY, pl.when(from_the_web).then("home").when(_HAN).then(pl.lit("CN"))),
             frequency=pl.coalesce("frequency", pl.when(from_the_web).then(0.01 / pl.col("rank"))),
@@ -54,11 +55,11 @@ def _with_countries(totals: pl.LazyFrame, spread: pl.LazyFrame) -> pl.DataFrame:
 def _with_frequencies(rows: pl.DataFrame) -> pl.DataFrame:
     """A dictionary lists a rare Chinese name as it does a common one, so its characters' frequencies stand in."""
     listed = _HAN & (_COUNTRY == "CN") & pl.col("frequency").is_null() & (pl.col("people") == 0)
-    uses = rows.filter(listed)["name_key"].str.split("").explode().drop_nulls().value_counts(normalize=True)
+    uses = rows.filter(listed)["name_key"].str.split("").explode().drop_nulls().value_counts()
 
     def share_of(position: int) -> pl.Expr:
         # A character in twice as many listed names is in far more than twice as many people's.
-        weights = uses["proportion"] ** 2 / (uses["proportion"] ** 2).sum()
+        weights = uses["count"].cast(pl.Int64) ** 2 / (uses["count"].cast(pl.Int64) ** 2).sum()
         return _KEY.str.slice(position, 1).replace_strict(
             uses["name_key"], weights, default=0.1, return_dtype=pl.Float64
         )
@@ -69,4 +70,4 @@ def _with_frequencies(rows: pl.DataFrame) -> pl.DataFrame:
 def _respelt(rows: pl.DataFrame, romanise: Callable[[str], spellings.Spellings]) -> pl.DataFrame:
     found = [(name, *spelling) for name in rows["name_key"].unique() for spelling in romanise(name).items()]
     schema = {"name_key": pl.String, "spelling": pl.String, "share": pl.Float64}
-    return rows.join(pl.DataFrame(found, schema, orient="row"), on="name_key").sort("name_key", "spelling")
+    return rows.join(pl.DataFrame(found, schema, orient="row"), on="name_key")

@@ -4,9 +4,9 @@
 -- Chinese and Korean family names are given names' syllables too, so there a high rank is enough.
 CREATE TEMP TABLE clear_family_names AS
 SELECT name_key
-FROM (SELECT name_key, sum(bearers) AS as_family, min(rank) FILTER (country_code IN ('CN', 'KR')) AS eastern_rank
+FROM (SELECT name_key, _na_sum(bearers) AS as_family, min(rank) FILTER (country_code IN ('CN', 'KR')) AS eastern_rank
       FROM family_name_spread GROUP BY ALL)
-LEFT JOIN (SELECT name_key, sum(bearers) AS as_given FROM given_name_spread GROUP BY ALL) USING (name_key)
+LEFT JOIN (SELECT name_key, _na_sum(bearers) AS as_given FROM given_name_spread GROUP BY ALL) USING (name_key)
 WHERE as_family > 2 * coalesce(as_given, 0) + 300 OR eastern_rank <= 100;
 
 CREATE TEMP TABLE faulted_rows AS
@@ -65,12 +65,12 @@ WITH weighed AS (
         -- A label with a share is "mostly" that sex, and the rest are of the other.
         CASE WHEN kind = 'label' THEN 0.5 + (side - 0.5) * (2 * coalesce(share, 1) - 1) ELSE side END AS male_part,
         CASE kind WHEN 'label' THEN coalesce(nullif(frequency, 0), nullif(count, 0), 1)
-                  WHEN 'share' THEN coalesce(share, 1) ELSE count END AS weight
+                  WHEN 'share' THEN greatest(coalesce(share, 1), 1e-6) ELSE count END AS weight
     FROM judged_rows WHERE reason IS NULL
 )
 SELECT name_key, source_id, kind, coalesce(origin, source_id) AS origin, country_code, birth_year,
-    sum(CASE WHEN male_part > 0 THEN count * male_part END) AS male_count,
-    sum(CASE WHEN male_part < 1 THEN count * (1 - male_part) END) AS female_count,
-    round(sum(weight * male_part) / sum(weight), 6) AS male_share,
+    _na_sum(CASE WHEN male_part > 0 THEN count * male_part END) AS male_count,
+    _na_sum(CASE WHEN male_part < 1 THEN count * (1 - male_part) END) AS female_count,
+    round(_na_sum(weight * male_part) / _na_sum(weight), 6) AS male_share,
     max(frequency) AS frequency
 FROM weighed GROUP BY ALL;

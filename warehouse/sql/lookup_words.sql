@@ -4,16 +4,16 @@ WITH spread AS NOT MATERIALIZED (
     JOIN countries USING (country_code) WHERE NOT contains(name_key, ' ')
 ), by_culture AS (
     -- Rank tells where a name is at home; share alone would send every Kim to the United States.
-    SELECT word, is_family, culture, sum(bearers) AS bearers, sum(country_share / rank) AS pull, 
-        sum(CASE WHEN country_code IN ('CN', 'TW', 'HK', 'MO', 'SG', 'KR', 'JP') THEN 1e6 / rank ELSE 0 END)
+    SELECT word, is_family, culture, _na_sum(bearers) AS bearers, _na_sum(1e4 * country_share / rank) AS pull, 
+        _na_sum(CASE WHEN country_code IN ('CN', 'TW', 'HK', 'MO', 'SG', 'KR', 'JP') THEN 1e6 / rank ELSE 0 END)
             AS in_the_east,
         arg_max(country_id, round(1e9 * country_share / sqrt(rank)) + country_id / 1000) AS country_id
     FROM spread GROUP BY ALL
 ), by_use AS (
-    SELECT word, is_family, sum(bearers) AS bearers,
-        sum(in_the_east) AS in_the_east,
-        CASE WHEN max(pull) > sum(pull) / 2
-             THEN 100 * arg_max(country_id, pull) + round(90 * max(pull) / sum(pull)) END AS home
+    SELECT word, is_family, _na_sum(bearers) AS bearers,
+        _na_sum(in_the_east) AS in_the_east,
+        CASE WHEN max(pull) > _na_sum(pull) / 2
+             THEN 100 * arg_max(country_id, (pull, country_id)) + round(90 * max(pull) / _na_sum(pull)) END AS home
     FROM by_culture GROUP BY ALL
 ), counted AS (
     -- The counts and lists of other sources, for the given names that names-dataset lacks.

@@ -4,7 +4,7 @@ WITH mixed AS (
     GROUP BY ALL HAVING least(sum(male), sum(female)) >= 5
 ), periods AS (
     SELECT name_key, country_code, birth_year // 5 + step AS period,
-        sum(male * male_weight / (1 + abs(step))) AS men, sum(female * female_weight / (1 + abs(step))) AS women
+        _na_sum(male * male_weight / (1 + abs(step))) AS men, _na_sum(female * female_weight / (1 + abs(step))) AS women
     FROM balanced_counts SEMI JOIN mixed USING (name_key, country_code), (VALUES (-1), (0), (1)) AS steps(step)
     WHERE birth_year IS NOT NULL GROUP BY ALL
 ), latest AS (

@@ -3,7 +3,7 @@
 WITH summed AS (
     SELECT name_key, source_id, kind, origin, country_code,
         sum(male) AS men, sum(female) AS women,
-        sum(male * male_weight) AS even_men, sum(female * female_weight) AS even_women,
+        _na_sum(male * male_weight) AS even_men, _na_sum(female * female_weight) AS even_women,
         any_value((suppression_floor - 1) / 2) AS hideable,
         least(coalesce(sum(female) FILTER (male = 0), 0) * (men + 0.25) / (women + 1),
               count(*) FILTER (male = 0) * hideable) AS hidden_men,
@@ -17,6 +17,6 @@ SELECT name_key, source_id, kind, origin, country_code,
     men / (men + women) AS recorded_share, men + women AS people, NULL AS frequency
 FROM summed WHERE men + women > 0
 UNION ALL
-SELECT name_key, source_id, kind, origin, country_code, round(avg(male_share), 6), round(avg(male_share), 6),
+SELECT name_key, source_id, kind, origin, country_code, _na_sum(male_share) / count(*) AS mean_share, mean_share,
     sum(coalesce(male_count, 0) + coalesce(female_count, 0)), max(frequency)
 FROM evidence WHERE kind IN ('share', 'label') GROUP BY ALL

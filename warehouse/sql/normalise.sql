@@ -27,12 +27,12 @@ CREATE MACRO _na_even_text(_na_text) AS
 CREATE MACRO name_key(text) AS _na_even_text(text);
 
 -- Marks are accents in Latin, Greek, Hebrew and Arabic. In other scripts they make different names: the
--- ranges are Thaana, the scripts from India to Mongolia, and those of East Asia.
+-- ranges are Thaana and N'Ko, the scripts from India to Mongolia, and those of East Asia.
 CREATE MACRO _na_without_accents(_na_key) AS
     CASE WHEN strlen(_na_key) = length(_na_key) THEN _na_key
          WHEN regexp_matches(_na_key, '[\p{Cyrillic}\p{Katakana}]')
              THEN translate(_na_key, 'ё{{katakana}}' || chr(769), 'е{{hiragana}}')
-         WHEN regexp_matches(_na_key, '[\x{0780}-\x{07BF}\x{0900}-\x{1CFF}\x{2E80}-\x{FAFF}]') THEN _na_key
+         WHEN regexp_matches(_na_key, '[\x{0780}-\x{07FF}\x{0900}-\x{1CFF}\x{2E80}-\x{FAFF}]') THEN _na_key
          ELSE replace(replace(replace(
              translate(strip_accents(_na_key), 'یىکةۀ{{barred_letters}}', 'ييكهه{{unbarred_letters}}'),
              'æ', 'ae'), 'œ', 'oe'), 'þ', 'th')
@@ -75,6 +75,10 @@ CREATE MACRO _na_country_key(_na_text) AS
 
 -- Unlike hash(), MD5 is the same in every DuckDB version. md5_number_lower gives this too, but goes through text.
 CREATE MACRO _na_hash(_na_text) AS (md5_number(_na_text) >> 64)::UBIGINT;
+
+-- Threads add floats in any order, and one last digit changed is enough to train a different net. Decimals add exactly.
+CREATE MACRO _na_exact(_na_number) AS _na_number::DECIMAL(18, 8);
+CREATE MACRO _na_sum(_na_number) AS sum(_na_exact(_na_number))::DOUBLE;
 
 CREATE MACRO _na_logit(_na_share) AS ln((_na_share + 1e-4) / (1 + 1e-4 - _na_share));
 CREATE MACRO _na_logistic(_na_log_odds) AS 1 / (1 + exp(-_na_log_odds));

@@ -12,18 +12,18 @@ WITH units AS NOT MATERIALIZED (
     -- Births add up across lists. A count of residents adds to nothing, so the largest body of counts speaks.
     SELECT unit, country_code, arg_max(male_share, (people, male_share)) AS male_share, max(people) AS people
     FROM (
-        SELECT unit, country_code, sum(people * male_share) / sum(people) AS male_share, sum(people) AS people
+        SELECT unit, country_code, _na_sum(people * male_share) / _na_sum(people) AS male_share, _na_sum(people) AS people
         FROM totals JOIN units USING (name_key) WHERE is_count
         GROUP BY unit, country_code, CASE kind WHEN 'residents' THEN source_id || origin END
     ) GROUP BY ALL
 ), listed AS (
-    SELECT unit, country_code, sum(size * male_share) / sum(size) AS male_share, sum(size) AS bearers,
-        sum(people) AS people
+    SELECT unit, country_code, _na_sum(size * male_share) / _na_sum(size) AS male_share, _na_sum(size) AS bearers,
+        _na_sum(people) AS people
     FROM (SELECT *, greatest(coalesce(frequency * 1e7, 20), people, 1) AS size FROM totals
           WHERE NOT is_count AND country_code IS NOT NULL)
     JOIN units USING (name_key) GROUP BY unit, country_code, source_id, origin
 ), web AS (
-    SELECT unit, spread.country_code, sum(bearers * male_share) / sum(bearers) AS male_share, sum(bearers) AS bearers
+    SELECT unit, spread.country_code, _na_sum(bearers * male_share) / _na_sum(bearers) AS male_share, _na_sum(bearers) AS bearers
     FROM name_totals JOIN given_name_spread AS spread USING (name_key) JOIN units USING (name_key)
     WHERE source_id = 'names_dataset' AND bearers > 0 GROUP BY ALL
 ), statements AS NOT MATERIALIZED (
@@ -33,7 +33,7 @@ WITH units AS NOT MATERIALIZED (
     SELECT unit, country_code, 'listing', male_share, ln(1 + bearers) / 3, people, bearers FROM listed
     UNION ALL
     SELECT unit, country_code, 'web', male_share, bearers / total * ln(1 + total) / 2, 0, bearers
-    FROM web JOIN (SELECT unit, sum(bearers) AS total FROM web GROUP BY ALL) USING (unit)
+    FROM web JOIN (SELECT unit, _na_sum(bearers) AS total FROM web GROUP BY ALL) USING (unit)
     UNION ALL
     SELECT unit, NULL, 'other', male_share, 1, 0, 1 FROM name_totals JOIN units USING (name_key)
     WHERE country_code IS NULL AND kind IN ('share', 'label') AND source_id <> 'names_dataset'
@@ -42,10 +42,14 @@ WITH units AS NOT MATERIALIZED (
     FROM statements LEFT JOIN countries USING (country_code)
 )
 SELECT unit, place,
-    sum(mass * (channel = 'count')::INT) AS count_mass, sum(mass * male_share * (channel = 'count')::INT) AS count_male,
-    sum(mass * (channel = 'listing')::INT) AS listing_mass,
-    sum(mass * male_share * (channel = 'listing')::INT) AS listing_male,
-    sum(mass * (channel = 'web')::INT) AS web_mass, sum(mass * male_share * (channel = 'web')::INT) AS web_male,
-    sum(mass * (channel = 'other')::INT) AS other_mass, sum(mass * male_share * (channel = 'other')::INT) AS other_male,
-    sum(people) AS people, sum(bearers * (channel = 'web')::INT) AS web_bearers, sum(bearers) AS bearers
+    coalesce(_na_sum(CASE channel WHEN 'count' THEN mass END), 0) AS count_mass,
+    coalesce(_na_sum(CASE channel WHEN 'count' THEN mass * male_share END), 0) AS count_male,
+    coalesce(_na_sum(CASE channel WHEN 'listing' THEN mass END), 0) AS listing_mass,
+    coalesce(_na_sum(CASE channel WHEN 'listing' THEN mass * male_share END), 0) AS listing_male,
+    coalesce(_na_sum(CASE channel WHEN 'web' THEN mass END), 0) AS web_mass,
+    coalesce(_na_sum(CASE channel WHEN 'web' THEN mass * male_share END), 0) AS web_male,
+    coalesce(_na_sum(CASE channel WHEN 'other' THEN mass END), 0) AS other_mass,
+    coalesce(_na_sum(CASE channel WHEN 'other' THEN mass * male_share END), 0) AS other_male,
+    coalesce(_na_sum(CASE channel WHEN 'web' THEN bearers END), 0) AS web_bearers,
+    _na_sum(people) AS people, _na_sum(bearers) AS bearers
 FROM placed GROUP BY ALL

@@ -42,7 +42,7 @@ RESET disabled_optimizers;
 
 CREATE TEMP TABLE name_facts AS
 WITH worldwide AS (FROM leaned_on WHERE place = ''), explained AS (
-    SELECT unit, round(sum(explained_bearers), 2) AS explained_bearers, round(sum(explained_men), 2) AS explained_men
+    SELECT unit, round(_na_sum(explained_bearers), 2) AS explained_bearers, round(_na_sum(explained_men), 2) AS explained_men
     FROM sums WHERE length(place) > 2 GROUP BY ALL
 )
 SELECT name_key, asked.unit, first_word, len(words) AS word_count, length(asked.unit) AS letter_count,

@@ -14,10 +14,11 @@ WITH spelt AS (
         AND CASE WHEN hides_web THEN own.web_bearers > world.web_bearers / 2 AND own.count_mass = 0
             ELSE own.count_mass > 0 END
 ), weighed AS (
-    SELECT *, sum(importance * target) OVER country + 10 AS male,
-        sum(importance * (1 - target)) OVER country + 10 AS female,
+    SELECT *, (sum(_na_exact(importance * target)) OVER country)::DOUBLE + 10 AS male,
+        (sum(_na_exact(importance * (1 - target))) OVER country)::DOUBLE + 10 AS female,
         importance * (target / male + (1 - target) / female) * pow(male + female, 0.6) AS unscaled
     FROM candidates WHERE target IS NOT NULL WINDOW country AS (PARTITION BY country_code, hides_web)
 )
-SELECT name_key, country_code, hides_web, target::FLOAT AS target, round(unscaled / avg(unscaled) OVER (), 4) AS weight
+SELECT name_key, country_code, hides_web, target::FLOAT AS target,
+    round(unscaled / avg(_na_exact(unscaled)) OVER (), 4) AS weight
 FROM weighed

@@ -15,11 +15,12 @@ WITH homes AS (
         WHERE country_code IS NULL ORDER BY _na_hash(name_key) LIMIT 300000)
 ), spelt AS (
     SELECT _na_spelling(name_key, coalesce(joins_syllables, false)) AS spelling, country_code, culture,
-        min(fold) AS fold, round(sum(target * trust) / sum(trust), 4) AS target, max(trust) AS trust
+        min(fold) AS fold, round(_na_sum(target * trust) / _na_sum(trust), 4) AS target, max(trust) AS trust
     FROM offered JOIN names USING (name_key) LEFT JOIN countries USING (country_code)
     WHERE NOT held_out GROUP BY ALL
 ), weighed AS (
-    SELECT *, sum(trust * target) OVER country AS male, sum(trust * (1 - target)) OVER country AS female,
+    SELECT *, (sum(_na_exact(trust * target)) OVER country)::DOUBLE AS male,
+        (sum(_na_exact(trust * (1 - target))) OVER country)::DOUBLE AS female,
         least(greatest(pow(50000 / count(*) OVER (PARTITION BY culture), 0.3), 0.6), 2) AS lift
     FROM spelt WINDOW country AS (PARTITION BY country_code)
 )

@@ -4,10 +4,10 @@ WITH totals AS (
     SELECT name, coalesce(quantile_disc(1e6 / rank / country_share, 0.2), 50) AS total
     FROM {{table}} WHERE country_share > 0 GROUP BY ALL
 ), keyed AS (
-    SELECT name_key(name) AS name_key, country_code, round(sum(total * country_share), 2) AS bearers,
+    SELECT name_key(name) AS name_key, country_code, round(_na_sum(total * country_share), 2) AS bearers,
         coalesce(min(rank), 20000) AS rank  -- no list is ranked further than that
     FROM {{table}} JOIN totals USING (name) WHERE country_share > 0 GROUP BY ALL
 ), sums AS (
-    SELECT name_key, sum(bearers) AS total FROM keyed GROUP BY ALL
+    SELECT name_key, _na_sum(bearers) AS total FROM keyed GROUP BY ALL
 )
 SELECT keyed.*, round(bearers / total, 4) AS country_share FROM keyed JOIN sums USING (name_key)

@@ -8,7 +8,7 @@ WITH votes AS (
 ), tallied AS (
     SELECT name_key, country_code, avg(vote) AS source_maleness,
         coalesce(sum(people) FILTER (kind = 'births'), 0) AS births,
-        sum(people * male_share) FILTER (kind = 'births') / births AS births_maleness,
+        _na_sum(CASE WHEN kind = 'births' THEN people * male_share END) / births AS births_maleness,
         coalesce(max(people) FILTER (kind = 'residents'), 0) AS residents,
         arg_max(male_share, (people, male_share)) FILTER (kind = 'residents') AS residents_maleness
     FROM votes GROUP BY ALL
