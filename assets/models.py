@@ -6,7 +6,7 @@ from nameatlas.assets.pooling import pooling
 from nameatlas.assets.step import Step, step
 from nameatlas.models.metrics import metric_rows, score_metrics
 from nameatlas.models.model_checks import meets_quality_floors
-from nameatlas.warehouse.engine import read_sql, step_engine, write_table
+from nameatlas.warehouse.engine import parquet_scan, read_sql, step_engine, write_table
 from nameatlas.warehouse.names.countries import countries
 from nameatlas.warehouse.tables.evidence import (
     GIVEN_NAME_SPREAD,
@@ -20,6 +20,7 @@ from nameatlas.warehouse.tables.models import CHARACTER_NET, NGRAM_WEIGHTS, POOL
 from nameatlas.warehouse.work import Work
 
 _TOTALS = (NAME_TOTALS, ROMANISED_TOTALS, GIVEN_NAME_SPREAD, NAMES)
+_SLICES = 8
 _HELD_OUT_SPLITS = ("validation", "test")
 
 
@@ -87,7 +88,14 @@ def ngram_weights(work: Work) -> pl.DataFrame:
 def pooled_evidence(work: Work) -> None:
     with step_engine(work, *_TOTALS) as connection:
         connection.register("countries", countries())
-        write_table(connection, read_sql("pooled_evidence.sql"), work)
+        connection.execute(read_sql("pooled_evidence.sql"))
+        slices = [work.out / f"slice_{number}.parquet" for number in range(_SLICES)]
+        for number, file in enumerate(slices):
+            connection.sql(f"FROM pooled({number}, {_SLICES})").write_parquet(str(file))
+        connection.execute("DROP TABLE statements")
+        write_table(connection, " UNION ALL ".join(f"FROM {parquet_scan(file)}" for file in slices), work)
+        for file in slices:
+            file.unlink()
 
 
 STEPS: list[Step] = [spelling_examples, character_net, ngram_weights, pooled_evidence, pooling]
