@@ -1,6 +1,5 @@
 """Writing a release's DuckDB file."""
 
-import glob
 import json
 import shutil
 from collections.abc import Iterator, Mapping
@@ -13,6 +12,7 @@ import duckdb
 import polars as pl
 
 from nameatlas.warehouse.connection import OFFLINE, sql_text
+from nameatlas.warehouse.engine import parquet_scan
 from nameatlas.warehouse.releases.manifest import Manifest
 from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.store import Record, Store
@@ -41,7 +41,7 @@ def load_table(connection: duckdb.DuckDBPyConnection, store: Store, record: Reco
     store.require_intact(record)
     path = store.parquet(record)
     columns = [_column(name, dtype) for name, dtype in pl.scan_parquet(path, glob=False).collect_schema().items()]
-    rows = f"read_parquet({sql_text(glob.escape(str(path)))}, hive_partitioning = false)"
+    rows = parquet_scan(path)
     connection.execute(f'CREATE OR REPLACE TABLE "{record.name}" AS SELECT {", ".join(columns)} FROM {rows}')
 
 
