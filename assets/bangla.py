@@ -3,11 +3,10 @@
 import polars as pl
 
 from nameatlas.assets.step import Step, step
-from nameatlas.warehouse.engine import step_engine
-from nameatlas.warehouse.store import Finding
+from nameatlas.warehouse.steps.store import Finding
+from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.evidence import GIVEN_NAME_SPREAD, NAME_TOTALS, NAMES
 from nameatlas.warehouse.tables.studies import BANGLA_LIST, BANGLA_SCORES, BANGLA_WEIGHTS
-from nameatlas.warehouse.work import Work
 
 _WORDS_FILE = "names_and_words.parquet"
 _ACCURACY_FLOOR = 0.85
@@ -30,11 +29,12 @@ def unseen_names_are_mostly_right(work: Work) -> list[Finding]:
 def bangla_scores(work: Work) -> pl.DataFrame:
     from nameatlas.models.bangla.labelled import labelled_names
     from nameatlas.models.bangla.scores import clues_without_the_list, evaluated, known_names, scored_names_and_words
+    from nameatlas.models.bangla.witnesses import statements_of
 
-    with step_engine(work, NAME_TOTALS, NAMES, GIVEN_NAME_SPREAD) as connection:
-        labelled = labelled_names(connection, work.scan(BANGLA_LIST).collect(), work.settings.seed)
-        names = known_names(connection)
-        by_word = clues_without_the_list(connection, labelled, names)
+    labelled = labelled_names(work.scan(BANGLA_LIST).collect(), work.settings.seed)
+    names = known_names(work.scan(NAMES))
+    statements = statements_of(work.scan(NAME_TOTALS), work.scan(NAMES), work.scan(GIVEN_NAME_SPREAD))
+    by_word = clues_without_the_list(statements, labelled, names)
     work.save_metrics(evaluated(labelled, by_word))
     scores = scored_names_and_words(labelled, names, by_word)
     scores.write_parquet(work.out / _WORDS_FILE)
@@ -45,8 +45,7 @@ def bangla_scores(work: Work) -> pl.DataFrame:
 def bangla_weights(work: Work) -> pl.DataFrame:
     from nameatlas.models.bangla.distillation import distilled_weights
 
-    with step_engine(work) as connection:
-        return distilled_weights(connection, pl.read_parquet(work.folder(BANGLA_SCORES) / _WORDS_FILE, glob=False))
+    return distilled_weights(pl.read_parquet(work.folder(BANGLA_SCORES) / _WORDS_FILE, glob=False))
 
 
 STEPS: list[Step] = [bangla_scores, bangla_weights]

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import polars as pl
 
 from nameatlas.assets.step import Step, step
-from nameatlas.warehouse import evidence_checks as checks
-from nameatlas.warehouse.engine import read_sql, step_engine, write_table
 from nameatlas.warehouse.errors import NameAtlasError
-from nameatlas.warehouse.evidence import DROPPED_BY_REASON, USABLE_EVIDENCE, judge_rows, names_with_folds
+from nameatlas.warehouse.evidence import checks, totals
+from nameatlas.warehouse.evidence.folds import names_with_folds
+from nameatlas.warehouse.evidence.rows import DROPPED_BY_REASON, USABLE_EVIDENCE, judge_rows
 from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.catalogue import Source, catalogue
+from nameatlas.warehouse.steps.engine import step_engine, write_table
+from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.evidence import (
     DROPPED_ROWS,
     EVIDENCE,
@@ -20,12 +22,10 @@ from nameatlas.warehouse.tables.evidence import (
     NAME_TOTALS,
     NAMES,
     ROMANISED_TOTALS,
-    SPLITS,
     TARGETS,
     TRAINING_SET,
 )
 from nameatlas.warehouse.tables.raw import FAMILY_NAME_COUNTRIES, GIVEN_NAME_COUNTRIES, SOURCES
-from nameatlas.warehouse.work import Work
 
 
 def _evidence(sources: Sequence[Source]) -> Step:
@@ -58,22 +58,21 @@ def dropped_rows(work: Work) -> pl.LazyFrame:
 @step(NAME_TOTALS, "evidence", inputs=[EVIDENCE, SOURCES], checks=[checks.sexes_are_not_swapped], kinds=["duckdb"])
 def name_totals(work: Work) -> None:
     with step_engine(work, EVIDENCE, SOURCES) as connection:
-        connection.execute(read_sql("balanced_counts.sql"))
-        write_table(connection, read_sql("name_totals.sql"), work)
+        write_table(connection, totals.name_totals_query(connection), work)
 
 
 def _spread(table: Table, ranks: Table) -> Step:
     @step(table, "evidence", optional=[ranks], kinds=["duckdb"])
     def spread(work: Work) -> None:
         with step_engine(work, ranks) as connection:
-            write_table(connection, read_sql("spread.sql", {"table": ranks.name}), work)
+            write_table(connection, totals.spread_query(ranks), work)
 
     return spread
 
 
 @step(ROMANISED_TOTALS, "evidence", inputs=[NAME_TOTALS, GIVEN_NAME_SPREAD], kinds=["polars"])
 def romanised_totals(work: Work) -> pl.DataFrame:
-    from nameatlas.warehouse.romanisation.totals import romanised
+    from nameatlas.warehouse.evidence.romanisation import romanised
 
     return romanised(work.scan(NAME_TOTALS), work.scan(GIVEN_NAME_SPREAD))
 
@@ -88,7 +87,7 @@ def names(work: Work) -> None:
 @step(TARGETS, "evidence", inputs=[NAME_TOTALS, NAMES], kinds=["duckdb"])
 def targets(work: Work) -> None:
     with step_engine(work, NAME_TOTALS, NAMES) as connection:
-        write_table(connection, read_sql("targets.sql"), work)
+        write_table(connection, totals.targets_query(), work)
 
 
 @step(
@@ -100,10 +99,8 @@ def targets(work: Work) -> None:
     kinds=["duckdb"],
 )
 def training_set(work: Work) -> None:
-    splits = pl.DataFrame({"split": list(SPLITS), "fold": list(SPLITS.values())}).explode("fold")
     with step_engine(work, TARGETS, NAMES) as connection:
-        connection.register("splits", splits)
-        write_table(connection, read_sql("training_set.sql", {"seed": work.settings.seed}), work)
+        write_table(connection, totals.training_set_query(connection, work.settings.seed), work)
 
 
 def evidence_steps(settings: Settings) -> list[Step]:

@@ -4,14 +4,16 @@ from dataclasses import asdict
 
 import polars as pl
 
+from nameatlas.assets import feature_checks as checks
+from nameatlas.assets.embedding_choice import EmbeddingModel, cache_root, identify_model, reopen_engine
 from nameatlas.assets.step import Step, step
 from nameatlas.models.embedding.cache import EmbeddingCache
 from nameatlas.models.embedding.embed import embed_names, shard_of
-from nameatlas.models.embedding.model import EmbeddingModel, cache_root, identify_model, reopen_engine
-from nameatlas.models.features import checks, vectors
+from nameatlas.models.features import vectors
 from nameatlas.warehouse.schema import Artifact
 from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.store import Finding
+from nameatlas.warehouse.steps.store import Finding
+from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.features import (
     EMBEDDING,
     EMBEDDING_MODEL,
@@ -23,7 +25,6 @@ from nameatlas.warehouse.tables.features import (
     NAME_PREVALENCE,
 )
 from nameatlas.warehouse.tables.raw import GIVEN_NAME_COUNTRIES, raw_table
-from nameatlas.warehouse.work import Work
 
 GROUP = "features"
 RAW_NAMES = raw_table("names_dataset")

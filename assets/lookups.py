@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import polars as pl
 
 from nameatlas.assets.step import Step, step
-from nameatlas.warehouse.engine import read_sql, step_engine, write_table
 from nameatlas.warehouse.names.countries import countries, country_aliases
 from nameatlas.warehouse.schema import Table
+from nameatlas.warehouse.steps.engine import step_engine, write_table
+from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables import lookups
 from nameatlas.warehouse.tables.evidence import EVIDENCE, FAMILY_NAME_SPREAD, GIVEN_NAME_SPREAD, NAMES
 from nameatlas.warehouse.tables.models import NGRAM_WEIGHTS, POOLED_EVIDENCE
 from nameatlas.warehouse.tables.predictions import PREDICTIONS
 from nameatlas.warehouse.tables.studies import BANGLA_WEIGHTS
-from nameatlas.warehouse.work import Work
 
 _GROUP = "name_logic"
 
@@ -40,20 +40,16 @@ def endings(work: Work) -> pl.DataFrame:
     return family_endings().sort(lookups.ENDINGS.key)
 
 
-def _from_sql(table: Table, inputs: Sequence[Table], *files: str) -> Step:
-    """A table that the last of `files` selects, once those before it have run."""
-
+def _from_sql(table: Table, inputs: Sequence[Table]) -> Step:
     @step(table, _GROUP, inputs=inputs, kinds=["duckdb"])
     def select(work: Work) -> None:
-        from nameatlas.warehouse.names.lexicon import listed_homes, listed_words
+        from nameatlas.warehouse.evidence.totals import create_balanced_counts
+        from nameatlas.warehouse.names.lookups import lookup_query
 
         with step_engine(work, *inputs) as connection:
-            connection.register("countries", countries())
-            connection.register("listed_words", listed_words())
-            connection.register("listed_homes", listed_homes())
-            for file in files[:-1]:
-                connection.execute(read_sql(file))
-            write_table(connection, read_sql(files[-1]), work)
+            if EVIDENCE in inputs:
+                create_balanced_counts(connection)
+            write_table(connection, lookup_query(connection, table.name), work)
 
     return select
 
@@ -75,13 +71,9 @@ STEPS: list[Step] = [
     cultures,
     endings,
     weights,
-    _from_sql(
-        lookups.WORDS, [GIVEN_NAME_SPREAD, FAMILY_NAME_SPREAD, POOLED_EVIDENCE, NAMES, PREDICTIONS], "lookup_words.sql"
-    ),
-    _from_sql(lookups.ROLES, [POOLED_EVIDENCE, lookups.WORDS], "lookup_roles.sql"),
-    _from_sql(lookups.WORLD_ANSWERS, [PREDICTIONS, NAMES], "lookup_names.sql"),
-    _from_sql(lookups.COUNTRY_ANSWERS, [PREDICTIONS, lookups.WORLD_ANSWERS], "lookup_cells.sql"),
-    _from_sql(
-        lookups.YEAR_ANSWERS, [EVIDENCE, PREDICTIONS, lookups.WORLD_ANSWERS], "balanced_counts.sql", "lookup_years.sql"
-    ),
+    _from_sql(lookups.WORDS, [GIVEN_NAME_SPREAD, FAMILY_NAME_SPREAD, POOLED_EVIDENCE, NAMES, PREDICTIONS]),
+    _from_sql(lookups.ROLES, [POOLED_EVIDENCE, lookups.WORDS]),
+    _from_sql(lookups.WORLD_ANSWERS, [PREDICTIONS, NAMES]),
+    _from_sql(lookups.COUNTRY_ANSWERS, [PREDICTIONS, lookups.WORLD_ANSWERS]),
+    _from_sql(lookups.YEAR_ANSWERS, [EVIDENCE, PREDICTIONS, lookups.WORLD_ANSWERS]),
 ]

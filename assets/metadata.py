@@ -7,8 +7,8 @@ import dagster as dg
 import polars as pl
 
 from nameatlas.warehouse.schema import Artifact, Column, Table
-from nameatlas.warehouse.store import Finding, Record, Store, describe
-from nameatlas.warehouse.work import markdown_table
+from nameatlas.warehouse.steps.store import Finding, Record, Store, describe
+from nameatlas.warehouse.steps.work import markdown_table
 
 DIGEST = "digest"
 

@@ -2,12 +2,14 @@
 
 import polars as pl
 
-from nameatlas.assets.pooling import pooling
+from nameatlas.assets.model_checks import meets_quality_floors
 from nameatlas.assets.step import Step, step
+from nameatlas.models.maleness.examples import spelling_examples_query
+from nameatlas.models.maleness.pooling.evidence import pooled_slices
 from nameatlas.models.metrics import metric_rows, score_metrics
-from nameatlas.models.model_checks import meets_quality_floors
-from nameatlas.warehouse.engine import parquet_scan, read_sql, step_engine, write_table
-from nameatlas.warehouse.names.countries import countries
+from nameatlas.warehouse.sql import parquet_scan
+from nameatlas.warehouse.steps.engine import step_engine, write_table
+from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.evidence import (
     GIVEN_NAME_SPREAD,
     NAME_TOTALS,
@@ -17,10 +19,8 @@ from nameatlas.warehouse.tables.evidence import (
     TRAINING_SET,
 )
 from nameatlas.warehouse.tables.models import CHARACTER_NET, NGRAM_WEIGHTS, POOLED_EVIDENCE, SPELLING_EXAMPLES
-from nameatlas.warehouse.work import Work
 
 _TOTALS = (NAME_TOTALS, ROMANISED_TOTALS, GIVEN_NAME_SPREAD, NAMES)
-_SLICES = 8
 _HELD_OUT_SPLITS = ("validation", "test")
 
 
@@ -31,8 +31,7 @@ def _in(split: str) -> pl.Expr:
 @step(SPELLING_EXAMPLES, "models", inputs=[TRAINING_SET, *_TOTALS], kinds=["duckdb"])
 def spelling_examples(work: Work) -> None:
     with step_engine(work, TRAINING_SET, *_TOTALS) as connection:
-        connection.register("countries", countries())
-        write_table(connection, read_sql("spelling_examples.sql"), work)
+        write_table(connection, spelling_examples_query(connection), work)
 
 
 @step(
@@ -46,7 +45,7 @@ def spelling_examples(work: Work) -> None:
 def character_net(work: Work) -> None:
     from scipy.special import expit
 
-    from nameatlas.models.character_net import CharacterNet
+    from nameatlas.models.maleness.character_net import CharacterNet
 
     examples = work.scan(SPELLING_EXAMPLES).collect()
     net = CharacterNet.trained(examples.filter(_in("train")), work.settings.seed)
@@ -68,7 +67,7 @@ def character_net(work: Work) -> None:
     kinds=["scipy"],
 )
 def ngram_weights(work: Work) -> pl.DataFrame:
-    from nameatlas.models.ngrams import Design
+    from nameatlas.models.maleness.ngrams import Design
 
     examples, seed = work.scan(SPELLING_EXAMPLES).collect(), work.settings.seed
     with step_engine(work) as connection:
@@ -87,15 +86,13 @@ def ngram_weights(work: Work) -> pl.DataFrame:
 @step(POOLED_EVIDENCE, "models", inputs=_TOTALS, kinds=["duckdb"])
 def pooled_evidence(work: Work) -> None:
     with step_engine(work, *_TOTALS) as connection:
-        connection.register("countries", countries())
-        connection.execute(read_sql("pooled_evidence.sql"))
-        slices = [work.out / f"slice_{number}.parquet" for number in range(_SLICES)]
-        for number, file in enumerate(slices):
-            connection.sql(f"FROM pooled({number}, {_SLICES})").write_parquet(str(file))
-        connection.execute("DROP TABLE statements")
+        slices = []
+        for number, rows in enumerate(pooled_slices(connection)):
+            slices.append(work.out / f"slice_{number}.parquet")
+            rows.write_parquet(str(slices[-1]))
         write_table(connection, " UNION ALL ".join(f"FROM {parquet_scan(file)}" for file in slices), work)
         for file in slices:
             file.unlink()
 
 
-STEPS: list[Step] = [spelling_examples, character_net, ngram_weights, pooled_evidence, pooling]
+STEPS: list[Step] = [spelling_examples, character_net, ngram_weights, pooled_evidence]

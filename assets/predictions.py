@@ -2,15 +2,16 @@
 
 import polars as pl
 
+from nameatlas.assets.model_checks import answers_every_name, follows_large_counts
 from nameatlas.assets.step import Step, step
-from nameatlas.models.model_checks import answers_every_name, follows_large_counts
-from nameatlas.warehouse.engine import read_sql, step_engine, write_table
 from nameatlas.warehouse.schema import Table
+from nameatlas.warehouse.sql import read_sql
+from nameatlas.warehouse.steps.engine import step_engine, write_table
+from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.evidence import NAMES, TARGETS
 from nameatlas.warehouse.tables.models import CHARACTER_NET, NGRAM_WEIGHTS, POOLED_EVIDENCE, POOLING
 from nameatlas.warehouse.tables.predictions import COMMON_NAMES, PREDICTION_SHARDS, PREDICTIONS, SHARDS
 from nameatlas.warehouse.tables.studies import BANGLA_SCORES
-from nameatlas.warehouse.work import Work
 
 _SCORING_TABLES = (NAMES, COMMON_NAMES, POOLED_EVIDENCE, NGRAM_WEIGHTS)
 
@@ -33,15 +34,21 @@ def common_names(work: Work) -> None:
 def _shard(number: int, table: Table) -> Step:
     @step(table, "predictions", inputs=[*_SCORING_TABLES, CHARACTER_NET, POOLING], kinds=["xgboost", "duckdb"])
     def score(work: Work) -> pl.DataFrame:
-        from nameatlas.models.character_net import CharacterNet
-        from nameatlas.models.pooling import Pooling
-        from nameatlas.models.pooling_inputs import choose_names
-        from nameatlas.models.predictions import score_names
+        from nameatlas.models.maleness.character_net import CharacterNet
+        from nameatlas.models.maleness.pooling.answers import score_names
+        from nameatlas.models.maleness.pooling.model import Pooling
+        from nameatlas.models.maleness.pooling.questions import Questions
 
         net, pooling = CharacterNet.load(work.folder(CHARACTER_NET)), Pooling.load(work.folder(POOLING))
         with step_engine(work, *_SCORING_TABLES) as connection:
-            choose_names(connection, f"fold % {SHARDS} = {number}", "weight")
-            return score_names(connection, net, pooling).sort(PREDICTIONS.key)
+            questions = Questions(
+                connection,
+                names=connection.table(NAMES.name).filter(f"fold % {SHARDS} = {number}"),
+                evidence=connection.table(POOLED_EVIDENCE.name),
+                ngrams=connection.table(NGRAM_WEIGHTS.name),
+                net=net,
+            )
+            return score_names(questions, connection.table(COMMON_NAMES.name), pooling).sort(PREDICTIONS.key)
 
     return score
 
@@ -58,7 +65,7 @@ def predictions(work: Work) -> None:
     shards = " UNION ALL ".join(f"FROM {shard.name}" for shard in PREDICTION_SHARDS)
     with step_engine(work, *PREDICTION_SHARDS, BANGLA_SCORES) as connection:
         connection.execute(f"CREATE VIEW shards AS {shards}")
-        write_table(connection, read_sql("predictions.sql"), work)
+        write_table(connection, read_sql(__file__, "predictions.sql"), work)
 
 
 STEPS: list[Step] = [common_names, *(_shard(*each) for each in enumerate(PREDICTION_SHARDS)), predictions]

@@ -3,9 +3,9 @@
 import dagster as dg
 
 from nameatlas.assets.metadata import declared_metadata
-from nameatlas.warehouse.choices import ChoiceStore
+from nameatlas.ranker.choices import ChoiceStore
 from nameatlas.warehouse.errors import NameAtlasError
-from nameatlas.warehouse.store import Store
+from nameatlas.warehouse.steps.store import Store
 from nameatlas.warehouse.tables.features import NAME_FEATURES, RANKINGS
 
 
@@ -31,7 +31,7 @@ def rankings(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
         return dg.MaterializeResult(metadata={"left_out": str(error)})
     if not profiles:
         return dg.MaterializeResult(metadata={"left_out": "nobody has used the ranker yet"})
-    from nameatlas.models.ranker.saved import save_rankings
+    from nameatlas.ranker.saved import save_rankings
 
     path = save_rankings(store.scan(NAME_FEATURES), profiles, home / RANKINGS.name)
     return dg.MaterializeResult(metadata={"path": dg.MetadataValue.path(path), "profiles": len(profiles)})

@@ -11,7 +11,6 @@ import polars as pl
 
 from nameatlas.assets.graph import Graph
 from nameatlas.assets.step import Step, explained_failures
-from nameatlas.warehouse.code_version import code_version
 from nameatlas.warehouse.files import fingerprint
 from nameatlas.warehouse.releases.archive import EXPORT, REPORT, Archive
 from nameatlas.warehouse.releases.drift import DriftError
@@ -20,8 +19,9 @@ from nameatlas.warehouse.releases.publish import Publisher
 from nameatlas.warehouse.releases.selection import Selection
 from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.settings import Settings
+from nameatlas.warehouse.steps.versions import code_version
+from nameatlas.warehouse.steps.work import Work, markdown_table
 from nameatlas.warehouse.tables.reports import MODEL_METRICS, QUALITY_RESULTS, RELEASE_MANIFEST
-from nameatlas.warehouse.work import Work, markdown_table
 
 GROUP = "release"
 RELEASE = "release"
@@ -53,13 +53,9 @@ def publish(graph: Graph, settings: Settings, build: str, warn: Callable[[str], 
         selection = graph.selection(settings)
         for note in selection.notes:
             warn(note)
-        # Reused as a rule. Launched alone, the release may select other parts than these steps last saw.
-        summaries = [step.run(settings)[0] for step in summary_steps(graph, lambda _: selection)]
-        for summary in summaries:
-            summary.require_passed()
         declared = {table.name: table for table in (*_tables(graph), MODEL_METRICS, QUALITY_RESULTS, RELEASE_MANIFEST)}
         publisher = Publisher(settings, build, _code_version(graph), declared, graph.macros, graph.report, warn)
-        return publisher.publish(selection.parts, summaries)
+        return publisher.publish(selection)
 
 
 def _tables(graph: Graph) -> list[Table]:

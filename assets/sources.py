@@ -5,17 +5,20 @@ from typing import Any
 import polars as pl
 
 from nameatlas.assets.step import Step
+from nameatlas.warehouse.errors import MissingInputError, NameAtlasError
 from nameatlas.warehouse.files import file_sha256
+from nameatlas.warehouse.releases.archive import Archive
+from nameatlas.warehouse.releases.selection import lost_input
 from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.catalogue import catalogue, require_included
 from nameatlas.warehouse.sources.obtain import obtain
 from nameatlas.warehouse.sources.readers.names_dataset import FAMILY_NAMES, GIVEN_NAMES, packaged_file, read_countries
-from nameatlas.warehouse.sources.reading import read_source
+from nameatlas.warehouse.sources.reading import LocalFile, read_source
 from nameatlas.warehouse.sources.source import Source
 from nameatlas.warehouse.sources.status import current_source_rows, provenance, source_rows
+from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.raw import FAMILY_NAME_COUNTRIES, GIVEN_NAME_COUNTRIES, SOURCES
-from nameatlas.warehouse.work import Work
 
 GROUP = "sources"
 
@@ -33,8 +36,12 @@ def source_steps(settings: Settings) -> list[Step]:
 
 def _raw_step(source: Source) -> Step:
     def watch(settings: Settings) -> Any:
-        files = obtain(source, settings)
-        return [source.model_dump(), [(file.path.name, file.sha256) for file in files], provenance(files)]
+        files = _obtain_unless_lost(source, settings)
+        return [
+            source.model_dump(exclude={"about"}),
+            [(file.path.name, file.sha256) for file in files],
+            provenance(files),
+        ]
 
     def compute(work: Work) -> pl.DataFrame:
         files = obtain(source, work.settings)
@@ -43,6 +50,18 @@ def _raw_step(source: Source) -> Step:
         return rows
 
     return Step(source.table, compute, GROUP, watch=watch)
+
+
+def _obtain_unless_lost(source: Source, settings: Settings) -> list[LocalFile]:
+    """The release would refuse to lose a source, but only after all the models were trained without it."""
+    require_included(source, settings)
+    try:
+        return obtain(source, settings)
+    except MissingInputError as error:
+        release = Archive(settings.home).current()
+        if release and (problem := lost_input(release.records, source.table.name, str(error))):
+            raise NameAtlasError(problem) from error
+        raise
 
 
 def _countries_step(table: Table, names_dataset: Source, file: str) -> Step:

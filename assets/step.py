@@ -11,15 +11,15 @@ import dagster as dg
 import polars as pl
 
 from nameatlas.assets.metadata import built_metadata, check_result, declared_metadata
-from nameatlas.warehouse import expectations
-from nameatlas.warehouse.artifact_checks import saved_files
-from nameatlas.warehouse.code_version import code_version
 from nameatlas.warehouse.errors import ExcludedInputError, MissingInputError, NameAtlasError
 from nameatlas.warehouse.files import fingerprint
 from nameatlas.warehouse.schema import Artifact, Table
 from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.store import Finding, Record, Store, hash_files
-from nameatlas.warehouse.work import Work, markdown_table
+from nameatlas.warehouse.steps import expectations
+from nameatlas.warehouse.steps.artifact_checks import saved_files
+from nameatlas.warehouse.steps.store import Finding, Record, Store, hash_files
+from nameatlas.warehouse.steps.versions import code_version, undescribed
+from nameatlas.warehouse.steps.work import Work, markdown_table
 
 Compute = Callable[[Work], pl.DataFrame | pl.LazyFrame | None]
 Log = Callable[[str], None]
@@ -75,7 +75,7 @@ class Step:
         """Whether `run` would come to this same record, and it passed its checks."""
         store = Store(settings.home)
         try:
-            version = self._version(self._checked_inputs(store), self.watch(settings))
+            version = self.version(self._checked_inputs(store), self.watch(settings))
         except MissingInputError as error:
             excluded = isinstance(error, ExcludedInputError)
             return (record.absent, record.excluded) == (str(error), excluded) and (excluded or not settings.strict)
@@ -83,14 +83,14 @@ class Step:
             return False  # the run will meet the same error, and report it
         return record.version == version and not record.failures and store.is_intact(record)
 
-    def _version(self, inputs: dict[str, Record], watched: Any) -> str:
+    def version(self, inputs: dict[str, Record], watched: Any) -> str:
         digests = {upstream: record.digest for upstream, record in inputs.items()}
-        return fingerprint([self.output, self.code_version, digests, watched])
+        return fingerprint([undescribed(self.output), self.code_version, digests, watched])
 
     def _reuse_or_build(self, settings: Settings, store: Store, log: Log) -> tuple[Record, bool]:
         name, inputs, watched = self.output.name, self._checked_inputs(store), self.watch(settings)
         digests = {upstream: record.digest for upstream, record in inputs.items()}
-        version = self._version(inputs, watched)
+        version = self.version(inputs, watched)
         if record := store.reusable(name, version):
             store.make_current(record)
             return record, True

@@ -1,13 +1,12 @@
 """The two published gender models, reproduced and measured beside ours."""
 
 from nameatlas.assets.step import Step, step
-from nameatlas.warehouse.engine import step_engine
 from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.store import Finding
+from nameatlas.warehouse.steps.store import Finding
+from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.evidence import TRAINING_SET
 from nameatlas.warehouse.tables.models import CHARACTER_NET, NGRAM_WEIGHTS
 from nameatlas.warehouse.tables.studies import BANGLA_LIST, BANGLA_STUDY, WORLD_STUDY
-from nameatlas.warehouse.work import Work
 
 _MOST_OF_BASELINE_ERROR = 0.75
 _BANGLA_FLOOR = 0.88
@@ -76,8 +75,7 @@ def bangla_study(work: Work) -> None:
     from nameatlas.models.plots import charts
     from nameatlas.models.studies.bangla import reproduce_paper
 
-    with step_engine(work) as connection:
-        labelled = labelled_names(connection, work.scan(BANGLA_LIST).collect(), work.settings.seed)
+    labelled = labelled_names(work.scan(BANGLA_LIST).collect(), work.settings.seed)
     metrics, curves = reproduce_paper(labelled, work.settings.seed, work.settings.full)
     work.save_metrics(metrics)
     curves.write_parquet(work.out / "learning_curves.parquet")

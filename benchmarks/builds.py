@@ -22,7 +22,7 @@ from nameatlas.pipelines.events import FINISHED, Event
 from nameatlas.pipelines.graph import graph
 from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.work import markdown_table
+from nameatlas.warehouse.steps.work import markdown_table
 
 TEAM_LIST = '[sources.staff]\nfile = "staff.csv"\ncountry = "GB"\n'
 

@@ -20,11 +20,11 @@ import polars as pl
 from sklearn.neighbors import NearestNeighbors
 
 import nameatlas
+from nameatlas.assets.embedding_choice import DEFAULT_MODELS, open_engine
 from nameatlas.models.embedding.cache import EmbeddingCache
 from nameatlas.models.embedding.embed import embed_names
-from nameatlas.models.embedding.model import DEFAULT_MODELS, open_engine
 from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.work import markdown_table
+from nameatlas.warehouse.steps.work import markdown_table
 
 NAMES = 2000
 THREADS = 8

@@ -12,12 +12,12 @@ import numpy as np
 import polars as pl
 from timing import call_cost, result_row
 
-from nameatlas.models.character_net import CharacterNet
+from nameatlas.models.maleness.character_net import CharacterNet
 from nameatlas.warehouse.names.countries import countries
 from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.store import Store
+from nameatlas.warehouse.steps.store import Store
+from nameatlas.warehouse.steps.work import markdown_table
 from nameatlas.warehouse.tables.models import CHARACTER_NET, SPELLING_EXAMPLES
-from nameatlas.warehouse.work import markdown_table
 
 
 def measure(names: int = 50_000) -> list[dict[str, Any]]:

@@ -16,7 +16,7 @@ import polars as pl
 
 import nameatlas
 from nameatlas.models.features.name_map import map_positions
-from nameatlas.warehouse.work import markdown_table
+from nameatlas.warehouse.steps.work import markdown_table
 
 NAMES = 20_000
 

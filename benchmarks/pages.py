@@ -16,9 +16,9 @@ import polars as pl
 from playwright.sync_api import Browser, Page
 from ranker_quality import scratch_settings
 
-from nameatlas.models.ranker.release import released_tables
+from nameatlas.ranker.release import released_tables
 from nameatlas.warehouse.connection import connect
-from nameatlas.warehouse.work import markdown_table
+from nameatlas.warehouse.steps.work import markdown_table
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.browser_app import chromium, running_app

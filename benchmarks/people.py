@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from nameatlas.warehouse.scoring_connection import quiet_connection
+from nameatlas.scoring.connection import quiet_connection
 
 GIVEN_NAMES, UNSEEN_SHARE, FAMILY_NAMES = 200_000, 0.1, 100_000
 COUNTRIES = ("US", "GB", "DE", "FR", "IT", "ES", "BR", "IN", "PL", "MX", "NG", "TR", None)

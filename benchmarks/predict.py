@@ -18,7 +18,7 @@ from people import Crowd
 from timing import NAMEATLAS, call_cost, process_cost, result_row
 
 import nameatlas
-from nameatlas.warehouse.work import markdown_table
+from nameatlas.warehouse.steps.work import markdown_table
 
 PEER = "nomquamgender"
 SMALL, LARGE, LARGEST = 1_000, 1_000_000, 10_000_000

@@ -13,9 +13,9 @@ import polars as pl
 from people import Crowd
 from timing import NAMEATLAS, Cost, call_cost, process_cost, result_row
 
-from nameatlas.warehouse.connection import sql_text
-from nameatlas.warehouse.scoring_connection import quiet_connection
-from nameatlas.warehouse.work import markdown_table
+from nameatlas.scoring.connection import quiet_connection
+from nameatlas.warehouse.sql import sql_text
+from nameatlas.warehouse.steps.work import markdown_table
 
 CALLS = 30
 _PEER_LOOKUP = "import sys, nomquamgender; print(nomquamgender.NBGC().annotate(sys.argv[1]))"

@@ -15,8 +15,8 @@ import polars as pl
 from ranker_earnest import Earnest
 from ranker_quality import released_features, scratch_settings
 
-from nameatlas.ranker import Ranker
-from nameatlas.warehouse.work import markdown_table
+from nameatlas.ranker.profile import Ranker
+from nameatlas.warehouse.steps.work import markdown_table
 
 ROUNDS = (20, 200)
 REPEATS = 7

@@ -16,9 +16,9 @@ from ranker_earnest import Earnest
 from ranker_users import CHECKPOINTS, TASTES, play
 
 import nameatlas
-from nameatlas.ranker import Ranker
+from nameatlas.ranker.profile import Ranker
 from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.work import markdown_table
+from nameatlas.warehouse.steps.work import markdown_table
 
 
 def released_features() -> tuple[list[str], np.ndarray]:

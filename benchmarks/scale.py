@@ -19,7 +19,7 @@ import polars as pl
 from build_runs import Cost, fresh_home, run_build
 
 from nameatlas.warehouse.releases.archive import Archive
-from nameatlas.warehouse.work import markdown_table
+from nameatlas.warehouse.steps.work import markdown_table
 
 COUNTRIES = {"north": ["SE", "NO"], "south": ["IT"], "east": ["PL"], "west": ["US"]}
 YEARS = range(1930, 2030, 10)

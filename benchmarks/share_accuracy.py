@@ -14,7 +14,7 @@ import polars as pl
 from accuracy import IS_MALE, scored
 
 import nameatlas
-from nameatlas.warehouse.work import markdown_table
+from nameatlas.warehouse.steps.work import markdown_table
 
 EAST_ASIA = ("CN", "TW", "HK", "MO", "KR", "KP", "JP")
 USUAL_SHARES = (0.1, 0.3, 0.5)

@@ -11,14 +11,14 @@ import polars as pl
 from scipy.optimize import minimize
 from scipy.special import logit
 
-from nameatlas.models.character_net import CharacterNet
-from nameatlas.models.pooling import Pooling
-from nameatlas.models.pooling_inputs import FEATURES, ask, choose_names
-from nameatlas.warehouse.engine import engine, read_sql
+from nameatlas.models.maleness.character_net import CharacterNet
+from nameatlas.models.maleness.pooling.model import Pooling
+from nameatlas.models.maleness.pooling.questions import Questions, placed_names
+from nameatlas.warehouse.names.normalisation import engine
 from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.store import Store
+from nameatlas.warehouse.steps.store import Store
+from nameatlas.warehouse.steps.work import markdown_table
 from nameatlas.warehouse.tables.evidence import SPLITS
-from nameatlas.warehouse.work import markdown_table
 
 FEWEST_NAMES = 200
 
@@ -26,12 +26,18 @@ FEWEST_NAMES = 200
 def held_out_rows(store: Store) -> pl.DataFrame:
     records = {record.name: record for record in store.current_records()}
     with engine() as connection:
-        for table in ("names", "pooled_evidence", "ngram_weights"):
-            connection.read_parquet(str(store.parquet(records[table]))).create_view(table)
-        placed = "folded_key IN (SELECT unit FROM pooled_evidence WHERE place <> '')"
-        choose_names(connection, f"fold IN {SPLITS['test']} AND NOT held_out AND {placed}", "holdout_weight")
-        ask(connection, read_sql("pooling_targets.sql"), CharacterNet.load(store.folder(records["character_net"])))
-        rows = connection.sql(FEATURES).pl()
+        names, evidence, ngrams = (
+            connection.read_parquet(str(store.parquet(records[table])))
+            for table in ("names", "pooled_evidence", "ngram_weights")
+        )
+        questions = Questions(
+            connection,
+            names=placed_names(names.filter(f"fold IN {SPLITS['test']}"), evidence),
+            evidence=evidence,
+            ngrams=ngrams.select("feature, holdout_weight AS weight"),
+            net=CharacterNet.load(store.folder(records["character_net"])),
+        )
+        rows = questions.with_targets().pl()
     return rows.with_columns(score=Pooling.load(store.folder(records["pooling"])).prior(rows))
 
 

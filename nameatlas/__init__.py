@@ -16,10 +16,10 @@ for _variable, _value in {
 
 _EXPORTS = {
     "NameAtlasError": "nameatlas.warehouse.errors",
-    "Ranker": "nameatlas.ranker",
+    "Ranker": "nameatlas.ranker.profile",
     "connect": "nameatlas.warehouse.connection",
-    "predict": "nameatlas.frames",
-    "share": "nameatlas.frames",
+    "predict": "nameatlas.scoring.frames",
+    "share": "nameatlas.scoring.frames",
 }
 __all__ = list(_EXPORTS)
 

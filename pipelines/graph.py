@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from nameatlas.assets import bangla, features, lookups, models, predictions, rankings, studies
+from nameatlas.assets import bangla, features, lookups, models, pooling, predictions, rankings, studies
 from nameatlas.assets.evidence import evidence_steps
 from nameatlas.assets.graph import Graph
+from nameatlas.assets.report import release_report
 from nameatlas.assets.sources import source_steps
 from nameatlas.assets.step import Step
-from nameatlas.models.report import release_report
 from nameatlas.warehouse.names.install import install
 from nameatlas.warehouse.releases.similar_names import install_similar_names
 from nameatlas.warehouse.settings import Settings
@@ -21,7 +21,7 @@ from nameatlas.warehouse.tables.raw import FAMILY_NAME_COUNTRIES, GIVEN_NAME_COU
 def graph(settings: Settings) -> Graph:
     ids = {source.table.name: source.id for source in catalogue(settings)}
     sources = [_refreshing(step, ids) if step.output.name in ids else step for step in source_steps(settings)]
-    fitted = [*models.STEPS, *bangla.STEPS, *predictions.STEPS, *lookups.STEPS]
+    fitted = [*models.STEPS, pooling.pooling, *bangla.STEPS, *predictions.STEPS, *lookups.STEPS]
     return Graph(
         parts={
             "predictions": [*sources, *evidence_steps(settings), *fitted],

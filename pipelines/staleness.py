@@ -8,7 +8,7 @@ import dagster as dg
 from nameatlas.assets.graph import Graph
 from nameatlas.assets.metadata import DIGEST
 from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.store import Record, Store
+from nameatlas.warehouse.steps.store import Record, Store
 
 
 def up_to_date(

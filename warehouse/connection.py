@@ -7,14 +7,15 @@ import duckdb
 
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.settings import Settings
+from nameatlas.warehouse.sql import sql_text
 
-# DuckDB would otherwise download an extension the first time that a query mentions one.
-OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
+# DuckDB draws it on standard output, among the results.
+_NO_PROGRESS_BAR = "SET enable_progress_bar = false"
 
 
-def sql_text(value: object) -> str:
-    """A string literal, for the places where DuckDB takes no parameter."""
-    return "'" + str(value).replace("'", "''") + "'"
+def open_duckdb(**config: Any) -> duckdb.DuckDBPyConnection:
+    """A private database in memory, which never downloads an extension."""
+    return duckdb.connect(config={"autoinstall_known_extensions": False, **config}).execute(_NO_PROGRESS_BAR)
 
 
 def connect(release: str | Path | None = None) -> duckdb.DuckDBPyConnection:
@@ -23,9 +24,14 @@ def connect(release: str | Path | None = None) -> duckdb.DuckDBPyConnection:
     if not path.is_file():
         raise NameAtlasError(f"there is no release at {path}: run `nameatlas build predictions` first")
     # Attached to a private database: DuckDB shares one instance per path, which would hide a newer release.
-    connection = duckdb.connect(config=OFFLINE)
+    connection = open_duckdb()
     try:
         connection.execute(f"ATTACH {sql_text(path)} AS nameatlas (READ_ONLY); USE nameatlas")
     except duckdb.Error as error:
         raise NameAtlasError(f"can't open {path}: {error}") from error
     return connection
+
+
+def release_cursor(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    """For another thread. A cursor inherits none of its connection's settings."""
+    return connection.cursor().execute(f"USE nameatlas; {_NO_PROGRESS_BAR}")

@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from nameatlas.models.bangla.clues import name_clues, pieces
-from nameatlas.models.bangla.sounds import romanised
+from nameatlas.warehouse.evidence.folds import romanised
 
 # Chosen on the folds, without the paper's test names.
 _INVERSE_PENALTY = 10

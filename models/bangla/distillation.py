@@ -1,19 +1,20 @@
 """The Bangla model as n-gram weights, which SQL can add up for a name that no source knows."""
 
-import duckdb
 import polars as pl
 from scipy.special import logit
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import Ridge
 
 from nameatlas.models.bangla.sounds import BANGLA
+from nameatlas.warehouse.names.normalisation import engine
 
 _SUREST = 0.995
 _PENALTY = 5.0
 
 
-def distilled_weights(connection: duckdb.DuckDBPyConnection, scores: pl.DataFrame) -> pl.DataFrame:
+def distilled_weights(scores: pl.DataFrame) -> pl.DataFrame:
     """`feature` and `weight`, fitted without an intercept to the log odds of each `name_key`'s `maleness`."""
+    connection = engine()
     connection.register("taught", scores)
     examples = connection.sql(
         f"""SELECT maleness, list_filter(_na_features(_na_spelling(name_key, false), NULL),

@@ -1,10 +1,10 @@
 """The labelled Bangla names of Kabir et al., with the splits that every model of them is given."""
 
-import duckdb
 import polars as pl
 
 from nameatlas.warehouse.errors import MissingInputError
-from nameatlas.warehouse.evidence import names_with_folds
+from nameatlas.warehouse.evidence.folds import names_with_folds
+from nameatlas.warehouse.names.normalisation import engine
 from nameatlas.warehouse.tables.columns import FOLDS
 
 DATASET = "bangla"
@@ -13,8 +13,9 @@ _VALIDATED = 0.1
 _FEWEST_OF_A_SEX = 5 * FOLDS
 
 
-def labelled_names(connection: duckdb.DuckDBPyConnection, raw: pl.DataFrame, seed: int) -> pl.DataFrame:
+def labelled_names(raw: pl.DataFrame, seed: int) -> pl.DataFrame:
     """`name_key`, `male`, `fold`, `held_out` and `split` for each row of the list, in file order."""
+    connection = engine()
     connection.register("listed", raw.filter(pl.col("sex").is_in(["M", "F"])).drop_nulls("name").with_row_index("row"))
     keyed = "SELECT row, name_key(name) AS name_key, (sex = 'M')::DOUBLE AS male FROM listed"
     rows = connection.sql(

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import duckdb
 import polars as pl
 
 from nameatlas.models.bangla.classifier import bangla_maleness, unseen_maleness
@@ -17,18 +16,14 @@ from nameatlas.models.metrics import metric_rows
 _LABEL_WEIGHT = 0.85
 
 
-def known_names(connection: duckdb.DuckDBPyConnection) -> pl.Series:
-    return connection.sql(f"SELECT name_key FROM names WHERE regexp_matches(name_key, '{BANGLA}') ORDER BY 1").pl()[
-        :, 0
-    ]
+def known_names(names: pl.LazyFrame) -> pl.Series:
+    return names.select("name_key").filter(pl.col("name_key").str.contains(BANGLA)).collect().to_series().sort()
 
 
-def clues_without_the_list(
-    connection: duckdb.DuckDBPyConnection, labelled: pl.DataFrame, names: pl.Series
-) -> pl.DataFrame:
+def clues_without_the_list(statements: pl.DataFrame, labelled: pl.DataFrame, names: pl.Series) -> pl.DataFrame:
     """Hiding the whole list from the other sources hides each test fold, so one set of clues serves all folds."""
     words = pl.concat([labelled["name_key"], names]).str.split(" ").explode()
-    return word_clues(words, witnesses(connection, hidden=labelled["name_key"]))
+    return word_clues(words, witnesses(statements, hidden=labelled["name_key"]))
 
 
 def evaluated(labelled: pl.DataFrame, by_word: pl.DataFrame) -> pl.DataFrame:

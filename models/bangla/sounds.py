@@ -4,7 +4,8 @@ from functools import reduce
 from string import ascii_lowercase
 
 import polars as pl
-from anyascii import anyascii
+
+from nameatlas.warehouse.evidence.folds import romanised
 
 BANGLA = r"\p{Bengali}"
 
@@ -45,12 +46,6 @@ _DOUBLED = {letter * 2: letter for letter in ascii_lowercase}
 
 def _rewritten(text: pl.Expr, rules: tuple[tuple[str, str], ...]) -> pl.Expr:
     return reduce(lambda done, rule: done.str.replace_all(*rule), rules, text)
-
-
-def romanised(text: pl.Expr) -> pl.Expr:
-    """Bangla letters one by one, as the folds are hashed: names that agree on this count as one name."""
-    letters = {chr(point): anyascii(chr(point)) for point in range(0x980, 0xA00)}
-    return text.str.replace_many(letters).str.to_lowercase().str.replace_all("[^a-z]", "")
 
 
 def latin_sound(word: pl.Expr) -> pl.Expr:

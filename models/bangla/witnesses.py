@@ -1,25 +1,31 @@
 """What the other sources say of names by their sound, in circles nearer to Bangladesh and farther from it."""
 
-import duckdb
 import polars as pl
 
-from nameatlas.models.bangla.sounds import BANGLA, bangla_sound, latin_sound, outline, romanised
+from nameatlas.models.bangla.sounds import BANGLA, bangla_sound, latin_sound, outline
+from nameatlas.warehouse.evidence.folds import romanised
 
 # Most Bangla names come from Sanskrit or from Arabic and Persian.
 _ARABIC_NAMING = ("SA", "AE", "EG", "MY", "ID", "AF", "OM", "QA", "KW", "BH", "JO", "SD", "IQ", "MV")
 _TYPICAL_RANK = 3000
 
-_STATEMENTS = f"""
-    WITH ranks AS (
-        SELECT name_key, min(rank) AS best_rank,
-            min(rank) FILTER (country_code = 'BD') AS bangladesh_rank,
-            min(rank) FILTER (country_code = 'IN') AS india_rank,
-            min(rank) FILTER (country_code IN {_ARABIC_NAMING}) AS arabic_rank
-        FROM given_name_spread GROUP BY ALL)
-    SELECT name_key, kind, country_code, male_share, people, ranks.* EXCLUDE (name_key),
-        source_id = 'names_dataset' AS ranked, regexp_matches(name_key, '{BANGLA}') AS in_bangla
-    FROM name_totals ANTI JOIN (FROM names WHERE held_out) USING (name_key) LEFT JOIN ranks USING (name_key)
-    WHERE source_id <> 'bd_bangla' AND regexp_full_match(name_key, '[a-z]+|[{BANGLA} ]+')"""
+
+def statements_of(totals: pl.LazyFrame, names: pl.LazyFrame, spread: pl.LazyFrame) -> pl.DataFrame:
+    """The other sources' totals in Latin or Bangla letters, with each name's ranks near Bangladesh."""
+    rank, country, key = pl.col("rank"), pl.col("country_code"), pl.col("name_key")
+    ranks = spread.group_by("name_key").agg(
+        best_rank=rank.min(),
+        bangladesh_rank=rank.filter(country == "BD").min(),
+        india_rank=rank.filter(country == "IN").min(),
+        arabic_rank=rank.filter(country.is_in(_ARABIC_NAMING)).min(),
+    )
+    return (
+        totals.filter(pl.col("source_id") != "bd_bangla", key.str.contains(f"^([a-z]+|[{BANGLA} ]+)$"))
+        .join(names.filter("held_out"), on="name_key", how="anti")
+        .join(ranks, on="name_key", how="left")
+        .with_columns(ranked=pl.col("source_id") == "names_dataset", in_bangla=key.str.contains(BANGLA))
+        .collect()
+    )
 
 
 def _by_rank(rank: str | pl.Expr) -> pl.Expr:
@@ -47,14 +53,13 @@ def _circles() -> dict[str, pl.Expr]:
 CIRCLES = tuple(_circles())
 
 
-def witnesses(connection: duckdb.DuckDBPyConnection, hidden: pl.Series) -> pl.DataFrame:
+def witnesses(statements: pl.DataFrame, hidden: pl.Series) -> pl.DataFrame:
     """`sound`, `outline`, `male_share` and a weight for each circle.
 
     The `hidden` names are left out of every source, in Bangla script and in their romanised form alike.
     """
     key, in_bangla = pl.col("name_key"), pl.col("in_bangla")
     hidden_forms = pl.select(romanised(pl.lit(hidden))).to_series().implode()
-    statements = connection.sql(_STATEMENTS).pl()
     latin = statements.filter(~in_bangla, ~key.is_in(hidden_forms)).with_columns(sound=latin_sound(key))
     bangla = statements.filter(in_bangla).filter(~romanised(key).is_in(hidden_forms))
     bangla = bangla.with_columns(sound=bangla_sound(key.str.extract(r"^(\S+)")))

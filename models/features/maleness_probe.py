@@ -5,8 +5,8 @@ import polars as pl
 from xgboost import XGBRegressor
 
 from nameatlas.models.metrics import metric_rows, score_metrics
-from nameatlas.warehouse.engine import engine
-from nameatlas.warehouse.evidence import names_with_folds
+from nameatlas.warehouse.evidence.folds import names_with_folds
+from nameatlas.warehouse.names.normalisation import engine
 from nameatlas.warehouse.tables.evidence import SPLITS
 from nameatlas.warehouse.tables.features import COUNTRY_SHARES, FEMALE_SHARE, MALE_SHARE, NAME_FEATURES
 

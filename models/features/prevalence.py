@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from nameatlas.warehouse.engine import engine
 from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.names.normalisation import name_keys
 from nameatlas.warehouse.tables.features import COUNTRIES, NAME
 
 RANKS_PER_NAME = 10
@@ -15,7 +15,7 @@ def name_prevalence(sexes: pl.LazyFrame, countries: pl.LazyFrame, limit: int | N
     spread = countries.filter(pl.col("name").str.contains(str(NAME.pattern))).collect()
     names = _by_popularity(spread).slice(0, limit)
     names = names.join(_sex_shares(sexes), on="name", how="left", maintain_order="left").fill_null(0)
-    return names.with_columns(_name_keys(names), _country_shares(names, spread))
+    return names.with_columns(name_keys(names["name"]), _country_shares(names, spread))
 
 
 def _by_popularity(spread: pl.DataFrame) -> pl.DataFrame:
@@ -32,12 +32,6 @@ def _sex_shares(sexes: pl.LazyFrame) -> pl.DataFrame:
         male_share=share.filter(sex == "M").sum(), female_share=share.filter(sex == "F").sum()
     )
     return shares.collect()
-
-
-def _name_keys(names: pl.DataFrame) -> pl.Series:
-    connection = engine()
-    connection.register("names", names.select("name", "popularity_rank"))
-    return connection.sql("SELECT name_key(name) AS name_key FROM names ORDER BY popularity_rank").pl().to_series()
 
 
 def _country_shares(names: pl.DataFrame, spread: pl.DataFrame) -> pl.Series:

@@ -6,6 +6,10 @@ from typing import Any
 import jinja2
 
 
+def report_page(**values: Any) -> str:
+    return render("report.html", **values)
+
+
 def render(template: str, **values: Any) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),

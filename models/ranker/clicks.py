@@ -6,9 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from nameatlas.models.ranker.space import NameSpace
-from nameatlas.warehouse.choices import Choice
+from nameatlas.warehouse.names.normalisation import name_keys
 
 MOST_ROUNDS = 400  # the latest ones; fitting takes time in the square of their number
+
+
+@dataclass(frozen=True)
+class Choice:
+    round_id: str
+    picked: str  # one of `shown`, or a name that was typed
+    shown: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -21,11 +28,13 @@ class Clicks:
     @classmethod
     def of(cls, choices: Sequence[Choice], space: NameSpace) -> "Clicks | None":
         """A name that this release lacks is passed over, and counts again in a release that has it."""
+        names = list({name for choice in choices for name in (choice.picked, *choice.shown)})
+        key_of = dict(zip(names, name_keys(names), strict=True))
         rounds = []
         for choice in choices:
-            keys = dict.fromkeys(name.lower() for name in (choice.picked, *choice.shown))
+            keys = dict.fromkeys(key_of[name] for name in (choice.picked, *choice.shown))
             rows = [space.rows[key] for key in keys if key in space.rows]
-            if choice.picked.lower() in space.rows and len(rows) > 1:
+            if key_of[choice.picked] in space.rows and len(rows) > 1:
                 rounds.append(rows)
         rounds = rounds[-MOST_ROUNDS:]
         return cls(np.concatenate(rounds), np.array([len(rows) for rows in rounds])) if rounds else None

@@ -7,8 +7,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 
 from nameatlas.models.ranker.space import NameSpace
 from nameatlas.warehouse.tables.features import COUNTRIES, COUNTRY_SHARES, FEMALE_SHARE, MALE_SHARE
+from nameatlas.warehouse.tables.predictions import MALE_FROM
 
-ONE_SEX_SHARE = 0.8
 COUNTRY_SHARE = 0.05
 
 
@@ -44,5 +44,5 @@ class Filters(BaseModel):
 
 def _sexes(space: NameSpace) -> dict[str, np.ndarray]:
     male, female = space.share(MALE_SHARE), space.share(FEMALE_SHARE)
-    unisex = (male + female > 0) & (np.maximum(male, female) < ONE_SEX_SHARE)
-    return {"male": male >= ONE_SEX_SHARE, "female": female >= ONE_SEX_SHARE, "unisex": unisex}
+    unisex = (male + female > 0) & (np.maximum(male, female) < MALE_FROM)
+    return {"male": male >= MALE_FROM, "female": female >= MALE_FROM, "unisex": unisex}

@@ -6,6 +6,7 @@ from rapidfuzz import fuzz, process
 
 from nameatlas.models.ranker.space import NameSpace
 from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.names.normalisation import name_keys
 
 LONGEST_TEXT = 60
 LEAST_LIKENESS = 60  # of 100
@@ -14,7 +15,7 @@ LEAST_LIKENESS = 60  # of 100
 def typed_key(text: str) -> str:
     if not isinstance(text, str) or len(text) > LONGEST_TEXT:
         raise NameAtlasError(f"a name is text of at most {LONGEST_TEXT} characters")
-    return anyascii(text).strip().lower()
+    return name_keys([anyascii(text)]).item()
 
 
 def search(space: NameSpace, text: str, count: int = 8) -> list[str]:

@@ -9,6 +9,7 @@ import polars as pl
 from scipy import sparse
 
 from nameatlas.models.features.axes import Axes
+from nameatlas.warehouse.names.normalisation import name_keys
 from nameatlas.warehouse.tables.features import COUNTRIES, COUNTRY_SHARES, EMBEDDING, FEMALE_SHARE, MALE_SHARE
 
 AXES = 96
@@ -45,11 +46,11 @@ class NameSpace:
 
     @cached_property
     def keys(self) -> pl.Series:
-        return self.names.str.to_lowercase()
+        return name_keys(self.names)
 
     @cached_property
     def rows(self) -> dict[str, int]:
-        """By lower-case name."""
+        """By `name_key`."""
         return {key: row for row, key in enumerate(self.keys)}
 
     def named(self, rows: np.ndarray) -> list[str]:

@@ -8,20 +8,18 @@ import polars as pl
 from scipy.optimize import least_squares
 from scipy.special import expit
 
-from nameatlas.models.character_net import CharacterNet
-from nameatlas.warehouse.engine import engine
+from nameatlas.models.maleness.character_net import CharacterNet
 from nameatlas.warehouse.names.countries import countries
+from nameatlas.warehouse.names.normalisation import engine
 
 _SPELT = """
     CREATE TEMP TABLE spelt AS
     SELECT row, country_code, culture, _na_spelling(name_key, coalesce(joins_syllables, false)) AS spelling
     FROM scored LEFT JOIN countries USING (country_code)"""
 _WITH_NGRAMS = """
-    SELECT spelling, country_code, round(coalesce(ngrams, 0), 6) AS ngrams
-    FROM spelt LEFT JOIN (
-        SELECT row, sum(holdout_weight) AS ngrams
-        FROM (SELECT row, unnest(_na_features(spelling, culture)) AS feature FROM spelt) JOIN weights USING (feature)
-        GROUP BY row) USING (row)
+    SELECT spelt.spelling, country_code, log_odds AS ngrams
+    FROM spelt JOIN _na_spelling_odds('spelt', 'weights') AS odds
+        ON odds.spelling = spelt.spelling AND odds.culture IS NOT DISTINCT FROM spelt.culture
     ORDER BY row"""
 
 
@@ -51,6 +49,6 @@ class CharacterModel:
         with engine() as connection:
             connection.register("scored", rows.select("name_key", "country_code").with_row_index("row"))
             connection.register("countries", countries())
-            connection.register("weights", self.weights)
+            connection.register("weights", self.weights.select("feature", weight="holdout_weight"))
             spelt = connection.execute(_SPELT).sql(_WITH_NGRAMS).pl()
         return np.column_stack([self.net.score(spelt), spelt["ngrams"].to_numpy(), np.ones(rows.height)])

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from nameatlas.cli.row_display import show_rows, tell
+from nameatlas.scoring.columns import PeopleColumns
 from nameatlas.warehouse.formats.delimited import write_delimited
 from nameatlas.warehouse.formats.reading import STANDARD_STREAM, naming_the_file, open_table
 from nameatlas.warehouse.formats.table import Format, TableStream
 from nameatlas.warehouse.formats.writing import output_format, save_table
-from nameatlas.warehouse.people_columns import PeopleColumns
 
 
 def destination(arguments: argparse.Namespace) -> Format | None:

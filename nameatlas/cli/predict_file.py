@@ -10,11 +10,11 @@ import duckdb
 
 from nameatlas.cli.people_files import deliver, destination, mention_unscored, open_people, overwrites_input
 from nameatlas.cli.row_display import TERMINAL_ROWS, tell
-from nameatlas.warehouse.bulk import SCORE_COLUMNS, added_labels, scored_batches
+from nameatlas.scoring.batches import SCORE_COLUMNS, added_labels, scored_batches
+from nameatlas.scoring.columns import PeopleColumns
+from nameatlas.scoring.connection import scoring_connection
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.formats.table import Batch, Format, TableStream
-from nameatlas.warehouse.people_columns import PeopleColumns
-from nameatlas.warehouse.scoring_connection import scoring_connection
 
 
 def predict_file(arguments: argparse.Namespace) -> None:

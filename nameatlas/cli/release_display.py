@@ -9,7 +9,7 @@ from rich.console import Console
 from nameatlas.warehouse.releases.archive import EXPORT, REPORT, Archive
 from nameatlas.warehouse.releases.manifest import Manifest
 from nameatlas.warehouse.settings import PARTS, Settings
-from nameatlas.warehouse.store import Record, describe
+from nameatlas.warehouse.steps.store import Record, describe
 
 
 def plain_console(stderr: bool = False) -> Console:

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import polars as pl
 
 from nameatlas.cli.people_files import deliver, destination, mention_unscored, open_people, overwrites_input
-from nameatlas.warehouse.bulk import SHARE_COLUMNS, added_labels, shares
+from nameatlas.scoring.batches import SHARE_COLUMNS, added_labels, shares
+from nameatlas.scoring.connection import scoring_connection
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.formats.headings import find_heading
 from nameatlas.warehouse.formats.reading import naming_the_file
 from nameatlas.warehouse.formats.table import Batch, TableStream
-from nameatlas.warehouse.scoring_connection import scoring_connection
 
 
 def share_file(arguments: argparse.Namespace) -> None:

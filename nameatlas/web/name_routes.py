@@ -9,13 +9,13 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from nameatlas.models.ranker.release import released_tables
+from nameatlas.ranker.release import released_tables
+from nameatlas.scoring.connection import quiet_connection
+from nameatlas.scoring.one_name import lookup
 from nameatlas.warehouse.errors import NameAtlasError
-from nameatlas.warehouse.scoring import lookup
-from nameatlas.warehouse.scoring_connection import quiet_connection
 from nameatlas.warehouse.tables.features import COUNTRIES
 from nameatlas.web.guard import POLICY
-from nameatlas.world_map import world_map_html
+from nameatlas.web.world_map import world_map_html
 
 PLOTLY_PATH = "/plotly.min.js"
 Text = Annotated[str, Field(max_length=200)]

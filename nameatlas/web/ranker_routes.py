@@ -10,8 +10,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from nameatlas.ranker import Ranker, Round
-from nameatlas.warehouse.choices import ChoiceStore
+from nameatlas.ranker.choices import ChoiceStore
+from nameatlas.ranker.profile import Ranker, Round
 from nameatlas.warehouse.tables.features import NAME
 
 LIST_LENGTH = 50

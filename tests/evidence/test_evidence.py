@@ -8,9 +8,9 @@ from support.mirror import small_settings
 
 from nameatlas.assets.evidence import evidence_steps
 from nameatlas.assets.sources import source_steps
-from nameatlas.warehouse.engine import engine
 from nameatlas.warehouse.errors import NameAtlasError
-from nameatlas.warehouse.store import Store
+from nameatlas.warehouse.names.normalisation import engine
+from nameatlas.warehouse.steps.store import Store
 from nameatlas.warehouse.tables import evidence as tables
 
 

@@ -2,14 +2,14 @@ import numpy as np
 import polars as pl
 import pytest
 
-from nameatlas.models import model_checks
-from nameatlas.models.character_net import CharacterNet
+from nameatlas.assets import model_checks
+from nameatlas.models.maleness.character_net import CharacterNet
 from nameatlas.models.metrics import calibration_curve, calibration_error, metric_rows
-from nameatlas.warehouse.store import Store
+from nameatlas.warehouse.steps.store import Store
+from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.evidence import NAMES, TARGETS
 from nameatlas.warehouse.tables.models import CHARACTER_NET
 from nameatlas.warehouse.tables.predictions import PREDICTIONS
-from nameatlas.warehouse.work import Work
 
 
 @pytest.fixture(scope="module")

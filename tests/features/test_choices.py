@@ -12,9 +12,10 @@ from xgboost import Booster
 
 from nameatlas import NameAtlasError, Ranker
 from nameatlas.assets.rankings import ASSETS
-from nameatlas.warehouse.choices import Choice, ChoiceStore
+from nameatlas.models.ranker.clicks import Choice
+from nameatlas.ranker.choices import ChoiceStore
 from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.store import Store
+from nameatlas.warehouse.steps.store import Store
 from nameatlas.warehouse.tables.features import NAME_FEATURES
 
 # A file as format 1 wrote it. Never edit this: every later version must open it.
@@ -29,7 +30,8 @@ PRAGMA user_version = 1;
 """
 WRITER = """
 import itertools, pathlib, sys, uuid
-from nameatlas.warehouse.choices import Choice, ChoiceStore
+from nameatlas.models.ranker.clicks import Choice
+from nameatlas.ranker.choices import ChoiceStore
 for _ in itertools.count():
     choice = Choice(uuid.uuid4().hex, "Kalo", ("Kalo", "Bada"))
     ChoiceStore(pathlib.Path(sys.argv[1])).add("ada", choice)

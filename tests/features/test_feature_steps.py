@@ -10,7 +10,7 @@ from nameatlas.models.features import vectors
 from nameatlas.models.features.prevalence import name_prevalence
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.store import Store
+from nameatlas.warehouse.steps.store import Store
 from nameatlas.warehouse.tables.features import COUNTRIES, NAME_FEATURES, NAME_MAP
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.mirror import DRIFTING_NAME, FEMALE_COUNTRY, MALE_COUNTRY, SPLIT_NAME, UNISEX_NAME
 
 import nameatlas
-from nameatlas.warehouse.scoring import lookup
+from nameatlas.scoring.one_name import lookup
 
 
 @pytest.fixture(scope="module")

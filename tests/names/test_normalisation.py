@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nameatlas.warehouse.engine import engine
+from nameatlas.warehouse.evidence import latin_spellings as spellings
 from nameatlas.warehouse.names.countries import countries, country_aliases
-from nameatlas.warehouse.romanisation import spellings
+from nameatlas.warehouse.names.normalisation import engine
 
 LETTERS = "abcxyzéñøłșžßıαβγςабвёйअमित민준秀英さくサクمحدשה"
 NAMES = st.lists(st.text(LETTERS, min_size=1, max_size=8), min_size=1, max_size=3).map(" ".join)

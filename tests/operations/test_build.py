@@ -15,7 +15,7 @@ from nameatlas.pipelines.instance import open_instance
 from nameatlas.pipelines.jobs import job_definitions
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.releases.archive import Archive
-from nameatlas.warehouse.store import Store
+from nameatlas.warehouse.steps.store import Store
 
 
 def built(outcome):

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nameatlas.warehouse import deciding_rows
-from nameatlas.warehouse.expectations import validate
 from nameatlas.warehouse.schema import Column, Table
+from nameatlas.warehouse.steps import deciding_rows
+from nameatlas.warehouse.steps.expectations import validate
 
 TABLE = Table(
     "scores",

@@ -14,7 +14,7 @@ from nameatlas.warehouse.files import file_sha256
 from nameatlas.warehouse.releases import prune
 from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.releases.listing import release_rows
-from nameatlas.warehouse.store import Store
+from nameatlas.warehouse.steps.store import Store
 
 
 def release_alone(settings, **changes):

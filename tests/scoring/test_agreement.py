@@ -15,7 +15,7 @@ from polars.testing import assert_frame_equal
 from support.mirror import DRIFTING_NAME, FEMALE_NAME, MALE_NAME, SPLIT_NAME, UNISEX_NAME
 
 import nameatlas
-from nameatlas.warehouse.connection import sql_text
+from nameatlas.warehouse.sql import sql_text
 
 NAMES = [SPLIT_NAME, DRIFTING_NAME, UNISEX_NAME, f"Dr. {MALE_NAME} Doe", f"DOE, {FEMALE_NAME}", "Zorbéline", "Mrs Doe"]
 NAMES += ["J. K.", "O'Neil'); --", "Мария", "王秀英", "12", None]

@@ -1,7 +1,7 @@
 import pytest
 from support.mirror import FEMALE_NAME, MALE_NAME, SPLIT_NAME
 
-from nameatlas.warehouse.people_columns import PeopleColumns
+from nameatlas.scoring.columns import PeopleColumns
 
 
 @pytest.mark.parametrize(

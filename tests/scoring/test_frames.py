@@ -5,8 +5,8 @@ import pytest
 from support.mirror import DRIFTING_NAME, FEMALE_NAME, MALE_NAME
 
 import nameatlas
-from nameatlas.warehouse import bulk
-from nameatlas.warehouse.bulk import SCORE_COLUMNS, SHARE_COLUMNS
+from nameatlas.scoring import batches
+from nameatlas.scoring.batches import SCORE_COLUMNS, SHARE_COLUMNS
 
 pytestmark = pytest.mark.usefixtures("released")
 PEOPLE = {"who": [MALE_NAME, None, FEMALE_NAME, MALE_NAME], "team": [2, None, 1, 2]}
@@ -53,7 +53,7 @@ def test_pandas_keeps_its_index_and_dtypes_and_the_original_is_untouched():
 
 def test_rows_keep_their_order_across_queries(monkeypatch):
     names = [f"{name} Doe{'x' * number}" for number in range(4) for name in (MALE_NAME, FEMALE_NAME)] * 2
-    monkeypatch.setattr(bulk, "_QUERY_ROWS", 3)
+    monkeypatch.setattr(batches, "_QUERY_ROWS", 3)
     assert nameatlas.predict(pl.DataFrame({"name": names}))["perceived_gender"].to_list() == ["male", "female"] * 8
 
 

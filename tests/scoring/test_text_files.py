@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support.mirror import FEMALE_NAME, MALE_NAME, SPLIT_NAME
 
-from nameatlas.warehouse.bulk import SCORE_COLUMNS
+from nameatlas.scoring.batches import SCORE_COLUMNS
 from nameatlas.warehouse.formats import text
 from nameatlas.warehouse.formats.reading import open_table
 

@@ -10,7 +10,7 @@ import pytest
 import xlsxwriter
 from support.mirror import DRIFTING_NAME, FEMALE_NAME, MALE_NAME
 
-from nameatlas.warehouse.bulk import SCORE_COLUMNS
+from nameatlas.scoring.batches import SCORE_COLUMNS
 from nameatlas.warehouse.formats import parquet, workbook_writer
 from nameatlas.warehouse.formats.workbook import Workbook
 

@@ -18,7 +18,7 @@ from nameatlas.warehouse.releases.manifest import Manifest, ReleasedPart
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.catalogue import catalogue
 from nameatlas.warehouse.sources.readers.names_dataset import read_countries, read_shares
-from nameatlas.warehouse.store import Store
+from nameatlas.warehouse.steps.store import Store
 from nameatlas.warehouse.tables.raw import SOURCES
 
 
@@ -67,7 +67,7 @@ def test_a_source_of_the_current_release_leaves_only_by_exclusion(settings, put)
     part = ReleasedPart([], {"raw_wgnd2": step.run(settings)[0]}, {}, {})
     write_json(Archive(settings.home).folder(1) / MANIFEST, asdict(Manifest(1, "", "", None, "", "", {"all": part})))
     file.unlink()
-    with pytest.raises(NameAtlasError, match=r"wgnd2 is in the current release.*NAMEATLAS_EXCLUDE=wgnd2"):
+    with pytest.raises(NameAtlasError, match=r"raw_wgnd2 is in the current release.*NAMEATLAS_EXCLUDE=wgnd2"):
         step.run(settings)
     with pytest.raises(ExcludedInputError):
         raw_rows(replace(settings, exclude=("wgnd2",)), "wgnd2")

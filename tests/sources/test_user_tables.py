@@ -3,7 +3,7 @@ import pytest
 import xlsxwriter
 
 from nameatlas.warehouse.errors import NameAtlasError
-from nameatlas.warehouse.user_tables import find_column, read_user_table
+from nameatlas.warehouse.formats.user_tables import find_column, read_user_table
 
 PLAIN = "First Name,Country\nJosé,NA\nNone,007\n"
 ROWS = [("José", "NA"), ("None", "007")]
@@ -43,10 +43,6 @@ def test_a_legacy_encoding_is_mentioned_and_can_be_named(read):
 
 def test_a_single_column_may_hold_commas_and_quotes(read):
     assert read('first name\nDoe, Jo\nBob "Jr\nAl\n').rows.to_series().to_list() == ["Doe, Jo", 'Bob "Jr', "Al"]
-
-
-def test_empty_rows_can_be_kept(read):
-    assert read("first name\nAl\n\nJo\n", keep_empty_rows=True).rows.to_series().to_list() == ["Al", None, "Jo"]
 
 
 def test_repeated_and_missing_headings_lose_no_column(read):

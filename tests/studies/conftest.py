@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from nameatlas.pipelines.graph import graph
-from nameatlas.warehouse.store import Store
+from nameatlas.warehouse.steps.store import Store
 
 
 @pytest.fixture(scope="session")

@@ -8,27 +8,26 @@ from nameatlas.models.bangla.clues import word_clues
 from nameatlas.models.bangla.evaluation import cross_validate, paper_metrics
 from nameatlas.models.bangla.labelled import labelled_names
 from nameatlas.models.bangla.sounds import bangla_sound, latin_sound, outline
-from nameatlas.models.bangla.witnesses import witnesses
-from nameatlas.warehouse.engine import engine
+from nameatlas.models.bangla.witnesses import statements_of, witnesses
 from nameatlas.warehouse.errors import MissingInputError
+from nameatlas.warehouse.names.normalisation import engine
 from nameatlas.warehouse.tables.evidence import GIVEN_NAME_SPREAD
 
 
 @pytest.fixture(scope="module")
 def labelled(bangla_list):
-    return labelled_names(engine(), bangla_list, seed=0)
+    return labelled_names(bangla_list, seed=0)
 
 
 def heard(statements, hidden=()):
     """Witnesses from `(name_key, source_id, male_share)` rows of Indian lists."""
     totals = pl.DataFrame(statements, ["name_key", "source_id", "male_share"], orient="row")
-    connection = engine()
-    connection.register(
-        "name_totals", totals.with_columns(kind=pl.lit("label"), country_code=pl.lit("IN"), people=pl.lit(0.0))
+    statements = statements_of(
+        totals.lazy().with_columns(kind=pl.lit("label"), country_code=pl.lit("IN"), people=pl.lit(0.0)),
+        totals.lazy().select("name_key", held_out=pl.col("name_key") == "arya"),
+        pl.LazyFrame(schema=GIVEN_NAME_SPREAD.schema),
     )
-    connection.register("names", totals.select("name_key", held_out=pl.col("name_key") == "arya"))
-    connection.register("given_name_spread", pl.DataFrame(schema=GIVEN_NAME_SPREAD.schema))
-    return witnesses(connection, pl.Series(hidden, dtype=pl.String))
+    return witnesses(statements, pl.Series(hidden, dtype=pl.String))
 
 
 @pytest.mark.parametrize(
@@ -61,14 +60,14 @@ def test_the_splits_are_the_papers(bangla_list, labelled):
 
 
 def test_another_seed_draws_other_validation_names_and_the_same_test_names(bangla_list, labelled):
-    other = labelled_names(engine(), bangla_list, seed=1)
+    other = labelled_names(bangla_list, seed=1)
     assert other.filter(split="test").equals(labelled.filter(split="test"))
     assert not other.filter(split="validation").equals(labelled.filter(split="validation"))
 
 
 def test_a_list_too_short_to_learn_from_is_left_out(bangla_list):
     with pytest.raises(MissingInputError, match="too few"):
-        labelled_names(engine(), bangla_list.head(30), seed=0)
+        labelled_names(bangla_list.head(30), seed=0)
 
 
 def test_tested_and_held_out_names_are_hidden_in_every_source():

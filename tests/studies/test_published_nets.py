@@ -9,7 +9,6 @@ from nameatlas.models.plots.leaderboard import bangla_board
 from nameatlas.models.studies import bangla_nets, country_lstm
 from nameatlas.models.studies.bangla import reproduce_paper
 from nameatlas.models.studies.workers import workers
-from nameatlas.warehouse.engine import engine
 
 
 def test_the_country_lstm_is_the_published_one_hot_net():
@@ -47,7 +46,7 @@ def test_the_bangla_nets_have_the_papers_layers(net, widths):
 def test_the_full_study_scores_each_net_on_every_split_and_over_the_folds(bangla_list):
     # Two nets and three folds, since every fit takes seconds to compile.
     nets = ["conv1d", "lstm"]
-    labelled = labelled_names(engine(), bangla_list.head(900), seed=0).with_columns(pl.col("fold") % 3)
+    labelled = labelled_names(bangla_list.head(900), seed=0).with_columns(pl.col("fold") % 3)
     metrics, curves = reproduce_paper(labelled, seed=0, full=True, nets=nets, epochs=5)
 
     accuracy = metrics.filter(metric="accuracy").pivot("split", index="model", values="value")
@@ -61,7 +60,7 @@ def test_the_full_study_scores_each_net_on_every_split_and_over_the_folds(bangla
 
 
 def test_a_seed_fixes_the_scores_whatever_the_worker_did_before(bangla_list):
-    rows = labelled_names(engine(), bangla_list.head(256), seed=0)
+    rows = labelled_names(bangla_list.head(256), seed=0)
     rows = rows.with_columns(source_maleness="male", country_code=pl.lit("BD"))
     jobs = [
         *((bangla_nets.train_and_score, "conv1d", rows, rows, {"all": rows}, 1, seed) for seed in (0, 1)),

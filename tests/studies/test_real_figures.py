@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from nameatlas.scoring.one_name import lookup
 from nameatlas.warehouse.connection import connect
-from nameatlas.warehouse.scoring import lookup
 
 pytestmark = pytest.mark.real_data
 

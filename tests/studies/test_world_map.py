@@ -5,9 +5,9 @@ from support.browser_app import chromium
 from support.mirror import DRIFTING_NAME, FEMALE_COUNTRY, FEMALE_NAME, MALE_COUNTRY, MALE_NAME, SPLIT_NAME, YEARS
 
 from nameatlas.cli.main import main
+from nameatlas.scoring.one_name import lookup
 from nameatlas.warehouse.connection import connect
-from nameatlas.warehouse.scoring import lookup
-from nameatlas.world_map import name_profile, world_map_html
+from nameatlas.web.world_map import name_profile, world_map_html
 
 MARKUP = "Bram</script><img src=x> {name} O'Neil\0"
 

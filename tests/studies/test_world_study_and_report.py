@@ -5,14 +5,14 @@ import polars as pl
 import pytest
 from bs4 import BeautifulSoup
 
-from nameatlas.models.report import release_report
+from nameatlas.assets.report import release_report
 from nameatlas.models.studies.probes import probes
 from nameatlas.models.studies.world import study_rows
 from nameatlas.pipelines.build import build
 from nameatlas.warehouse.connection import connect
 from nameatlas.warehouse.errors import MissingInputError
 from nameatlas.warehouse.releases.archive import REPORT, Archive
-from nameatlas.warehouse.store import Store
+from nameatlas.warehouse.steps.store import Store
 
 
 @pytest.fixture(scope="module")

@@ -26,6 +26,10 @@ def read_json_lines(text: TextIO) -> TableStream:
     return TableStream(list(types), _batches(text, types), Format.JSON_LINES)
 
 
+def json_records(text: TextIO) -> list[Record]:
+    return [record for _, records in _parsed_blocks(text) for record in records]
+
+
 def _batches(text: TextIO, types: dict[str, set[type]]) -> Iterator[Batch]:
     labels = dict(zip(types, unique_labels(list(types)), strict=True))
     for lines, records in _parsed_blocks(text):

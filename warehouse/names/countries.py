@@ -8,7 +8,7 @@ import polars as pl
 import pycountry
 from babel import Locale
 
-from nameatlas.warehouse.engine import engine
+from nameatlas.warehouse.names.normalisation import engine
 
 _CULTURE_DEFAULTS = {
     "family_first": -6.0,

@@ -2,10 +2,12 @@
 
 import duckdb
 
-from nameatlas.warehouse.engine import install_normalisation, read_sql
 from nameatlas.warehouse.names.characters import romanisation_map
 from nameatlas.warehouse.names.corrections import PLACEHOLDERS
 from nameatlas.warehouse.names.countries import countries
+from nameatlas.warehouse.names.normalisation import install_normalisation
+from nameatlas.warehouse.sql import read_sql
+from nameatlas.warehouse.tables.predictions import FEMALE_UP_TO, MALE_FROM
 
 _WORD_LISTS = r"""
     SELECT
@@ -38,10 +40,12 @@ def install(connection: duckdb.DuckDBPyConnection) -> None:
     lists = connection.execute(_WORD_LISTS)
     texts = dict(zip((column[0] for column in lists.description), lists.fetchall()[0], strict=True))
     ids = dict(countries().select("country_code", "country_id").iter_rows())
-    texts |= ids | _PATTERNS | romanisation_map()
+    texts |= {"male_from": MALE_FROM, "female_up_to": FEMALE_UP_TO} | ids | _PATTERNS | romanisation_map()
     texts |= {"country_codes": "".join(ids), "placeholders": "|".join(PLACEHOLDERS)}
-    stages = "".join(read_sql(file, texts) for file in ("score_clean.sql", "score_parse.sql", "score_answer.sql"))
+    stages = "".join(
+        read_sql(__file__, file, texts) for file in ("score_clean.sql", "score_parse.sql", "score_answer.sql")
+    )
     install_normalisation(connection)
-    connection.execute(read_sql("find_given_name.sql", texts))
-    connection.execute(read_sql("score.sql", texts).replace("score_rows\n", stages))
-    connection.execute(read_sql("share.sql"))
+    connection.execute(read_sql(__file__, "find_given_name.sql", texts))
+    connection.execute(read_sql(__file__, "score.sql", texts).replace("score_rows\n", stages))
+    connection.execute(read_sql(__file__, "share.sql"))

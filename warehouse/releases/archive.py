@@ -15,7 +15,7 @@ from filelock import FileLock
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.files import file_sha256, flush_to_disk, remove, write_json
 from nameatlas.warehouse.releases.manifest import Manifest
-from nameatlas.warehouse.store import hash_files
+from nameatlas.warehouse.steps.store import hash_files
 
 DATABASE = "nameatlas.duckdb"
 EXPORT = "predictions"

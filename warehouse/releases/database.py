@@ -11,11 +11,11 @@ from typing import Any
 import duckdb
 import polars as pl
 
-from nameatlas.warehouse.connection import OFFLINE, sql_text
-from nameatlas.warehouse.engine import parquet_scan
+from nameatlas.warehouse.connection import open_duckdb
 from nameatlas.warehouse.releases.manifest import Manifest
 from nameatlas.warehouse.schema import Table
-from nameatlas.warehouse.store import Record, Store
+from nameatlas.warehouse.sql import parquet_scan, sql_text
+from nameatlas.warehouse.steps.store import Record, Store
 from nameatlas.warehouse.tables.reports import RELEASE_MANIFEST
 
 STORAGE_VERSION = "v1.5.0"  # the oldest DuckDB that can open a release
@@ -28,8 +28,7 @@ def writing(path: Path, copy_of: Path | None = None) -> Iterator[duckdb.DuckDBPy
     if copy_of:
         shutil.copyfile(copy_of, path)
     scratch = path.with_suffix(".tmp")
-    with duckdb.connect(config=OFFLINE | LIMITS | {"temp_directory": str(scratch)}) as connection:
-        connection.execute("SET enable_progress_bar = false")
+    with open_duckdb(**LIMITS, temp_directory=str(scratch)) as connection:
         connection.execute(f"ATTACH {sql_text(path)} AS nameatlas (STORAGE_VERSION '{STORAGE_VERSION}'); USE nameatlas")
         yield connection
         # Closing would checkpoint too, but would hide a full disk.
@@ -50,6 +49,11 @@ def _column(name: str, dtype: pl.DataType) -> str:
     if isinstance(dtype, pl.Array) and dtype.inner.is_float():
         return f'"{name}"::FLOAT[{dtype.size}] AS "{name}"'
     return f'"{name}"'
+
+
+def load_rows(connection: duckdb.DuckDBPyConnection, name: str, rows: pl.DataFrame) -> None:
+    connection.register("loaded_rows", rows)
+    connection.execute(f'CREATE OR REPLACE TABLE "{name}" AS FROM loaded_rows')
 
 
 def copy_table(connection: duckdb.DuckDBPyConnection, database: Path, name: str) -> None:

@@ -1,15 +1,16 @@
 """Which names changed label between two releases, and which source did it."""
 
 from dataclasses import dataclass
-from importlib.resources import files
 
 import duckdb
 import polars as pl
 
-from nameatlas.warehouse.connection import OFFLINE, sql_text
+from nameatlas.warehouse.connection import open_duckdb
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.releases.manifest import Manifest, changed_sources
+from nameatlas.warehouse.sql import read_sql, sql_text
+from nameatlas.warehouse.tables.predictions import FEMALE_UP_TO, MALE_FROM
 
 
 @dataclass(frozen=True)
@@ -21,11 +22,10 @@ class Difference:
 
 
 def compare(archive: Archive, old: Manifest, new: Manifest) -> Difference:
-    with duckdb.connect(config=OFFLINE) as connection:
-        connection.execute("SET enable_progress_bar = false")
+    with open_duckdb() as connection:
         for alias, manifest in (("old", old), ("new", new)):
             _attach(connection, archive, manifest, alias)
-        query = (files("nameatlas.warehouse") / "sql" / "relabelled.sql").read_text(encoding="utf-8")
+        query = read_sql(__file__, "relabelled.sql", {"male_from": MALE_FROM, "female_up_to": FEMALE_UP_TO})
         added, removed = _names_only_in(connection, "new", "old"), _names_only_in(connection, "old", "new")
         return Difference(changed_sources(old, new), added, removed, connection.sql(query).pl())
 

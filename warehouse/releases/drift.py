@@ -5,19 +5,19 @@ from pathlib import Path
 
 import duckdb
 
-from nameatlas.warehouse.connection import sql_text
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.settings import Settings
+from nameatlas.warehouse.sql import sql_text
 
 # Well beyond what retraining does to an answer that rests on evidence.
 MOVED = 0.25
 
-# Rows that rest on the model alone are left out: they outnumber the rest, and would dilute any change.
+# A country's rows without evidence of its own are left out: they outnumber the rest, and would dilute any change.
 _MEASURE = f"""
 WITH paired AS (
     SELECT old.name_key, old.country_code, old.maleness AS before, new.maleness AS after, old.evidence_count
-    FROM (FROM previous.predictions WHERE basis = 'country' OR country_code IS NULL AND basis <> 'model') old
-    LEFT JOIN (FROM nameatlas.predictions WHERE basis = 'country' OR country_code IS NULL AND basis <> 'model') new
+    FROM (FROM previous.predictions WHERE basis = 'country' OR country_code IS NULL) old
+    LEFT JOIN (FROM nameatlas.predictions WHERE basis = 'country' OR country_code IS NULL) new
         ON old.name_key = new.name_key AND old.country_code IS NOT DISTINCT FROM new.country_code
 )
 SELECT

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from nameatlas.warehouse.errors import NameAtlasError
-from nameatlas.warehouse.store import Record
+from nameatlas.warehouse.steps.store import Record
 
 FORMAT = 1
 

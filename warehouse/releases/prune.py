@@ -4,7 +4,7 @@ import time
 
 from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.store import Store
+from nameatlas.warehouse.steps.store import Store
 
 # Longer than any step runs, so that no other run loses a draft or an input under its hands.
 GRACE_SECONDS = 6 * 3600

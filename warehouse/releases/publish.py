@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import duckdb
+import polars as pl
 
 from nameatlas.warehouse.connection import connect
 from nameatlas.warehouse.errors import NameAtlasError
@@ -19,10 +20,10 @@ from nameatlas.warehouse.releases.drift import DriftError, measure_drift
 from nameatlas.warehouse.releases.export import export_by_country
 from nameatlas.warehouse.releases.manifest import Manifest, ReleasedPart, changed_sources
 from nameatlas.warehouse.releases.prune import prune
-from nameatlas.warehouse.releases.selection import MAIN_PART
+from nameatlas.warehouse.releases.selection import MAIN_PART, Selection
 from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.store import Record, Store
+from nameatlas.warehouse.steps.store import Store
 
 Installer = Callable[[duckdb.DuckDBPyConnection], None]
 Report = Callable[[duckdb.DuckDBPyConnection, dict[str, Path]], str]
@@ -48,9 +49,9 @@ class Publisher:
     def store(self) -> Store:
         return Store(self.settings.home)
 
-    def publish(self, parts: dict[str, ReleasedPart], summaries: list[Record]) -> tuple[Manifest, bool]:
-        """The release that is current afterwards, and whether it is new. `summaries` are the tables about the parts."""
-        current = self.archive.current()
+    def publish(self, selection: Selection) -> tuple[Manifest, bool]:
+        """The release that is current afterwards, and whether it is new."""
+        parts, current = selection.parts, self.archive.current()
         if current and self.archive.state().held:
             self.warn(f"release {current.id} is held, so nothing is published until `nameatlas rollback --lift`")
             if self.archive.is_intact(current, DATABASE):
@@ -62,7 +63,7 @@ class Publisher:
             return current, False
         with live.without_writers(self.settings.release):
             pass  # fails now, rather than after writing a release that can't go live
-        manifest = self._archive_new(self._manifest(parts, current), summaries, current)
+        manifest = self._archive_new(self._manifest(parts, current), selection.summaries(), current)
         try:
             live.switch(self.archive, manifest.id, False, self.warn)
         finally:
@@ -86,19 +87,23 @@ class Publisher:
 
     def _manifest(self, parts: dict[str, ReleasedPart], current: Manifest | None) -> Manifest:
         release = max(self.archive.ids(), default=0) + 1
-        same_build = current and current.build == self.build
+        previous, drift = current.id if current else None, {}
+        if current and current.build == self.build:
+            previous, drift = current.previous, current.drift
         return Manifest(
             id=release,
             created_at=datetime.now(UTC).isoformat(timespec="seconds"),
             build=self.build,
-            previous=None if not current else current.previous if same_build else current.id,
+            previous=previous,
             package_version=version("nameatlas"),
             code_version=self.code_version,
             parts={name: replace(part, built_for=part.built_for or release) for name, part in parts.items()},
-            drift=current.drift if current and same_build else {},
+            drift=drift,
         )
 
-    def _archive_new(self, manifest: Manifest, summaries: list[Record], current: Manifest | None) -> Manifest:
+    def _archive_new(
+        self, manifest: Manifest, summaries: dict[str, pl.DataFrame], current: Manifest | None
+    ) -> Manifest:
         base = current if current and self.archive.is_intact(current, DATABASE) else None
         if current and not base:
             self.warn(f"release {current.id} is damaged, so the new one is written afresh, and not checked for drift")
@@ -110,14 +115,16 @@ class Publisher:
             return self.archive.add(draft, manifest)
 
     def _write_database(
-        self, path: Path, manifest: Manifest, summaries: list[Record], base: Manifest | None
+        self, path: Path, manifest: Manifest, summaries: dict[str, pl.DataFrame], base: Manifest | None
     ) -> Manifest:
         unchanged = _unchanged_tables(manifest, base)
         base_file = self.archive.database(base.id) if base else None
         # A dropped table lingers in a file's free blocks, so a copy is used only where tables are added.
         only_adds = base and base.code_version == manifest.code_version and unchanged == base.tables.keys()
         with database.writing(path, base_file if only_adds else None) as connection:
-            for record in (*manifest.tables.values(), *summaries):
+            for name, rows in summaries.items():
+                database.load_rows(connection, name, rows)
+            for record in manifest.tables.values():
                 if not (base_file and record.name in unchanged):
                     database.load_table(connection, self.store, record)
                 elif not only_adds:

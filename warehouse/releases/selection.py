@@ -10,8 +10,9 @@ from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.releases.manifest import Manifest, ReleasedPart, merged_records
 from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.store import Record, Store
-from nameatlas.warehouse.work import METRICS_FILE
+from nameatlas.warehouse.steps.store import Record, Store
+from nameatlas.warehouse.steps.work import METRICS_FILE
+from nameatlas.warehouse.tables.reports import MODEL_METRICS, QUALITY_RESULTS
 
 # A release is passed around, so it keeps the settings that shape its rows and none that describe a machine.
 RECORDED_SETTINGS = (
@@ -41,6 +42,11 @@ class Part:
 class Selection:
     parts: dict[str, ReleasedPart] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+    def summaries(self) -> dict[str, pl.DataFrame]:
+        """The tables about the parts, by name."""
+        rows = {MODEL_METRICS: self.metric_rows(), QUALITY_RESULTS: self.quality_rows()}
+        return {table.name: pl.DataFrame(each, schema=table.schema) for table, each in rows.items()}
 
     def metric_rows(self) -> list[dict[str, Any]]:
         by_step = {name: rows for part in reversed(self.parts.values()) for name, rows in part.metrics.items()}
@@ -126,10 +132,9 @@ def _choose(
     if built and not lost:
         return replace(built, built_for=released.built_for) if built.content == released.content else built
     if lost:
-        problem = f"{lost[0].name} is in the current release but is missing now: {lost[0].absent}"
         if name == MAIN_PART:
-            raise NameAtlasError(f"{problem}. Restore it, or exclude it in the settings")
-        notes.append(f"the {name} were not replaced, because {problem}")
+            raise NameAtlasError(lost[0])
+        notes.append(f"the {name} were not replaced, because {lost[0]}")
     if excluded := _excluded(released.records.values(), is_excluded):
         problem = f"the released {name} derive from {excluded[0]}, which the settings now exclude"
         if name == MAIN_PART:
@@ -139,9 +144,19 @@ def _choose(
     return released
 
 
-def _lost_inputs(built: ReleasedPart, released: ReleasedPart) -> list[Record]:
-    had = {name for name, record in released.records.items() if not record.absent}
-    return [record for name, record in built.records.items() if name in had and record.absent and not record.excluded]
+def _lost_inputs(built: ReleasedPart, released: ReleasedPart) -> list[str]:
+    missing = [(name, each.absent) for name, each in built.records.items() if each.absent and not each.excluded]
+    return [problem for name, why in missing if (problem := lost_input(released.records, name, why))]
+
+
+def lost_input(released: Mapping[str, Record], step: str, why_missing: str) -> str | None:
+    """The problem, if the `released` records have this missing step. An input leaves a release only by exclusion."""
+    if step not in released or released[step].absent:
+        return None
+    problem = f"{step} is in the current release but is missing now: {why_missing}"
+    if not step.startswith("raw_"):
+        return problem
+    return f"{problem}. Restore it, or leave it out with NAMEATLAS_EXCLUDE={step.removeprefix('raw_')}"
 
 
 def _excluded(records: Collection[Record], is_excluded: Callable[[str], bool]) -> list[str]:

@@ -1,9 +1,11 @@
 """The macro that comes with `name_features`."""
 
-from importlib.resources import files
-
 import duckdb
+
+from nameatlas.warehouse.names.normalisation import install_normalisation
+from nameatlas.warehouse.sql import read_sql
 
 
 def install_similar_names(connection: duckdb.DuckDBPyConnection) -> None:
-    connection.execute((files("nameatlas.warehouse") / "sql" / "similar_names.sql").read_text(encoding="utf-8"))
+    install_normalisation(connection)
+    connection.execute(read_sql(__file__, "similar_names.sql"))

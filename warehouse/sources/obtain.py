@@ -4,7 +4,6 @@ from pathlib import Path
 
 from nameatlas.warehouse.errors import MissingInputError, NameAtlasError
 from nameatlas.warehouse.files import file_sha256
-from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.cache import Cache
 from nameatlas.warehouse.sources.catalogue import require_included
@@ -17,18 +16,6 @@ from nameatlas.warehouse.sources.source import Edition, Source
 
 def obtain(source: Source, settings: Settings) -> list[LocalFile]:
     require_included(source, settings)
-    try:
-        return _locate(source, settings)
-    except MissingInputError as error:
-        if _in_current_release(source, settings):
-            raise NameAtlasError(
-                f"source {source.id} is in the current release, but now {error}. "
-                f"Restore it, or leave it out with NAMEATLAS_EXCLUDE={source.id}"
-            ) from error
-        raise
-
-
-def _locate(source: Source, settings: Settings) -> list[LocalFile]:
     if source.team:
         return [_own_file(source, source.team.file)]
     if source.reader == "names_dataset":
@@ -49,9 +36,3 @@ def _own_file(source: Source, path: Path) -> LocalFile:
         return LocalFile(path, file_sha256(path), Edition(file=path.name))
     except OSError as error:
         raise NameAtlasError(f"source {source.id}: can't read {path}: {error.strerror}") from error
-
-
-def _in_current_release(source: Source, settings: Settings) -> bool:
-    release = Archive(settings.home).current()
-    record = release.records.get(source.table.name) if release else None
-    return record is not None and not record.absent

@@ -10,7 +10,7 @@ from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.catalogue import catalogue, exclusion
 from nameatlas.warehouse.sources.reading import LocalFile
 from nameatlas.warehouse.sources.source import Source
-from nameatlas.warehouse.store import Record, Store
+from nameatlas.warehouse.steps.store import Record, Store
 from nameatlas.warehouse.tables.raw import SOURCES
 
 

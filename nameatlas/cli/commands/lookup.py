@@ -18,8 +18,8 @@ def register(commands: Any) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from nameatlas.cli.row_display import print_rows
-    from nameatlas.warehouse.scoring import lookup
-    from nameatlas.warehouse.scoring_connection import scoring_connection
+    from nameatlas.scoring.connection import scoring_connection
+    from nameatlas.scoring.one_name import lookup
 
     name = " ".join(arguments.name)
     with scoring_connection() as connection:

@@ -34,9 +34,9 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _page(name: str, compare: str | None) -> str:
+    from nameatlas.scoring.one_name import lookup
     from nameatlas.warehouse.connection import connect
-    from nameatlas.warehouse.scoring import lookup
-    from nameatlas.world_map import world_map_html
+    from nameatlas.web.world_map import world_map_html
 
     with connect() as connection:
         if ("predictions",) not in connection.execute("SHOW TABLES").fetchall():

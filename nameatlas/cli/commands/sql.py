@@ -30,8 +30,8 @@ def _ending_on_ctrl_c() -> Iterator[None]:
 
 def run(arguments: argparse.Namespace) -> None:
     from nameatlas.cli.row_display import print_rows
+    from nameatlas.scoring.connection import quiet_connection
     from nameatlas.warehouse.errors import NameAtlasError
-    from nameatlas.warehouse.scoring_connection import quiet_connection
 
     query = sys.stdin.read().removeprefix("\ufeff") if arguments.query == "-" else arguments.query
     if not query.strip():

@@ -12,7 +12,7 @@ def run(arguments: argparse.Namespace) -> None:
     from nameatlas.cli.release_display import plain_console, show_release
     from nameatlas.warehouse.releases.archive import Archive
     from nameatlas.warehouse.settings import Settings
-    from nameatlas.warehouse.store import Store, describe
+    from nameatlas.warehouse.steps.store import Store, describe
 
     settings, console = Settings.load(), plain_console()
     if manifest := Archive(settings.home).current():

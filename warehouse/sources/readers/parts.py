@@ -1,5 +1,6 @@
 """Opening a source's file: each zip member, sheet or plain file that the layout picks becomes a grid of text."""
 
+import io
 import json
 import re
 import zipfile
@@ -8,8 +9,10 @@ from pathlib import Path
 
 import polars as pl
 
+from nameatlas.warehouse.formats.delimited import text_cells
+from nameatlas.warehouse.formats.json_lines import json_records
+from nameatlas.warehouse.formats.workbook import WORKBOOKS, Workbook
 from nameatlas.warehouse.sources.source import Layout
-from nameatlas.warehouse.user_tables import WORKBOOKS, Workbook, text_cells
 
 
 def parts(path: Path, layout: Layout) -> Iterator[tuple[str, pl.DataFrame]]:
@@ -43,14 +46,14 @@ def _cells(name: str, data: bytes, layout: Layout) -> pl.DataFrame:
 
 def _records(name: str, text: str) -> list[dict[str, object]]:
     """JSON lines, or a document with its records under `data`."""
+    if name.endswith(".jsonl"):
+        return json_records(io.StringIO(text))
     try:
-        if name.endswith(".jsonl"):
-            return [dict(json.loads(line)) for line in text.split("\n") if line.strip()]
         return [dict(record) for record in json.loads(text)["data"]]
     except json.JSONDecodeError as error:
         raise ValueError(f"its JSON is damaged or cut short ({error})") from error
     except (KeyError, TypeError) as error:
-        raise ValueError("its JSON is not a list of records, in lines or under the key 'data'") from error
+        raise ValueError("its JSON is not a list of records under the key 'data'") from error
 
 
 def _record_cells(records: list[dict[str, object]]) -> pl.DataFrame:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import polars as pl
 
+from nameatlas.warehouse.formats.user_tables import below_header, columns_like, find_column, without_empty_rows
 from nameatlas.warehouse.sources.readers.parts import parts
 from nameatlas.warehouse.sources.readers.values import numbers, sexes
 from nameatlas.warehouse.sources.source import Layout, Source
-from nameatlas.warehouse.user_tables import below_header, columns_like, find_column, without_empty_rows
 
 _LETTERS = {"M": "M", "F": "F"}
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from nameatlas.warehouse.formats.user_tables import columns_like, find_column, read_user_table
 from nameatlas.warehouse.sources.readers.values import numbers, refuse_values, sexes
 from nameatlas.warehouse.sources.source import TeamList
-from nameatlas.warehouse.user_tables import columns_like, find_column, read_user_table
 
 _HEADINGS = {
     "name": ("given name", "first name", "forename", "name"),

@@ -1,0 +1,1 @@
+"""`evidence` sums what the sources say, `questions` shapes it, `model` weighs it and `answers` applies that."""

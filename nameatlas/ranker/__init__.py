@@ -1,0 +1,1 @@
+"""The ranker as people use it: profiles, their stored choices and their saved rankings."""

@@ -1,0 +1,1 @@
+"""Scoring people with a release: their columns, in batches, as frames or one at a time."""

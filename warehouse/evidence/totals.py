@@ -1,0 +1,31 @@
+"""Queries from evidence to totals and targets. Each reads the tables of its step under their own names."""
+
+import duckdb
+import polars as pl
+
+from nameatlas.warehouse.schema import Table
+from nameatlas.warehouse.sql import read_sql
+from nameatlas.warehouse.tables.evidence import SPLITS
+
+
+def create_balanced_counts(connection: duckdb.DuckDBPyConnection) -> None:
+    """The view `balanced_counts`, over `evidence`."""
+    connection.execute(read_sql(__file__, "balanced_counts.sql"))
+
+
+def name_totals_query(connection: duckdb.DuckDBPyConnection) -> str:
+    create_balanced_counts(connection)
+    return read_sql(__file__, "name_totals.sql")
+
+
+def spread_query(ranks: Table) -> str:
+    return read_sql(__file__, "spread.sql", {"table": ranks.name})
+
+
+def targets_query() -> str:
+    return read_sql(__file__, "targets.sql")
+
+
+def training_set_query(connection: duckdb.DuckDBPyConnection, seed: int) -> str:
+    connection.register("splits", pl.DataFrame({"split": list(SPLITS), "fold": list(SPLITS.values())}).explode("fold"))
+    return read_sql(__file__, "training_set.sql", {"seed": seed})

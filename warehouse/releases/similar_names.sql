@@ -1,0 +1,14 @@
+-- The names nearest to one name, by the cosine of their features. A name without features has no neighbours.
+
+-- Macros find tables in their caller's catalog, where a user may have a `name_features` too. Views look in their own.
+CREATE OR REPLACE VIEW _na_name_vectors AS
+    SELECT name AS _na_spelling, name_key AS _na_key, features AS _na_vector FROM name_features;
+
+CREATE OR REPLACE MACRO similar_names(_na_name, _na_count := 10) AS TABLE
+    SELECT _na_other._na_spelling AS name,
+           array_cosine_similarity(_na_other._na_vector, _na_asked._na_vector) AS similarity
+    FROM _na_name_vectors AS _na_other
+    JOIN _na_name_vectors AS _na_asked ON _na_other._na_key <> _na_asked._na_key
+    WHERE _na_asked._na_key = _na_without_accents(name_key(_na_name))
+    ORDER BY 2 DESC, 1
+    LIMIT _na_count;

@@ -1,0 +1,22 @@
+"""Writing SQL: literals, Parquet scans, and the `.sql` files that lie beside the code that runs them."""
+
+import glob
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+
+def sql_text(value: object) -> str:
+    """A string literal, for the places where DuckDB takes no parameter."""
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+def parquet_scan(path: Path) -> str:
+    """Reads that one file, even if a folder on its path has `[`, `*` or `=` in its name."""
+    return f"read_parquet({sql_text(glob.escape(str(path)))}, hive_partitioning = false)"
+
+
+def read_sql(beside: str, file: str, values: Mapping[str, object] | None = None) -> str:
+    """The `file` beside a module's `__file__`, with each `{{name}}` filled in, escaped for a string literal."""
+    template = Path(beside).with_name(file).read_text(encoding="utf-8")
+    return re.sub(r"\{\{(\w+)\}\}", lambda slot: sql_text((values or {})[slot[1]])[1:-1], template)

@@ -1,0 +1,1 @@
+"""What build steps run on: the store, their versions, their engine and their expectations."""
