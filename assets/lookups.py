@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from nameatlas.assets.places import places
 from nameatlas.assets.step import Step, step
-from nameatlas.warehouse.names.countries import countries, country_aliases
+from nameatlas.warehouse.names.countries import countries
 from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.steps.engine import step_engine, write_table
 from nameatlas.warehouse.steps.work import Work
@@ -21,11 +22,6 @@ _GROUP = "name_logic"
 @step(lookups.COUNTRIES, _GROUP)
 def country_list(work: Work) -> pl.DataFrame:
     return countries()
-
-
-@step(lookups.PLACES, _GROUP, inputs=[lookups.COUNTRIES])
-def places(work: Work) -> pl.DataFrame:
-    return country_aliases().join(countries(), on="country_code").sort("country_key")
 
 
 @step(lookups.CULTURES, _GROUP, inputs=[lookups.COUNTRIES])

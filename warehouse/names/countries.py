@@ -59,15 +59,20 @@ def countries() -> pl.DataFrame:
     return pl.DataFrame(rows).sort("country_code").with_row_index("country_id", offset=1)
 
 
-def country_aliases() -> pl.DataFrame:
-    """`country_key` to `country_code`, for every spelling that names exactly one country."""
+def english_spellings() -> list[tuple[str, str]]:
+    """ISO's letter codes and the English names, each with its country's code."""
     spellings = [(name, code) for code, names in _USUAL_NAMES.items() for name in names]
     for code, name in countries().select("country_code", "country").iter_rows():
         iso = pycountry.countries.get(alpha_2=code)
         fields = ("alpha_3", "name", "official_name", "common_name")
         spellings += [(text, code) for text in (code, name, *(getattr(iso, field, code) for field in fields))]
+    return spellings
+
+
+def country_aliases() -> pl.DataFrame:
+    """`country_key` to `country_code`, for each of the `english_spellings` that names exactly one country."""
     with engine() as connection:
-        connection.register("spellings", pl.DataFrame(spellings, ["spelling", "country_code"], orient="row"))
+        connection.register("spellings", pl.DataFrame(english_spellings(), ["spelling", "country_code"], orient="row"))
         return connection.sql(
             """SELECT _na_country_key(spelling) AS country_key, min(country_code) AS country_code
                FROM spellings GROUP BY ALL HAVING count(DISTINCT country_code) = 1 ORDER BY ALL"""

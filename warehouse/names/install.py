@@ -6,6 +6,7 @@ from nameatlas.warehouse.names.characters import romanisation_map
 from nameatlas.warehouse.names.corrections import PLACEHOLDERS
 from nameatlas.warehouse.names.countries import countries
 from nameatlas.warehouse.names.normalisation import install_normalisation
+from nameatlas.warehouse.names.places import install_countries
 from nameatlas.warehouse.sql import read_sql
 from nameatlas.warehouse.tables.predictions import FEMALE_UP_TO, MALE_FROM
 
@@ -46,6 +47,7 @@ def install(connection: duckdb.DuckDBPyConnection) -> None:
         read_sql(__file__, file, texts) for file in ("score_clean.sql", "score_parse.sql", "score_answer.sql")
     )
     install_normalisation(connection)
+    install_countries(connection)
     connection.execute(read_sql(__file__, "find_given_name.sql", texts))
     connection.execute(read_sql(__file__, "score.sql", texts).replace("score_rows\n", stages))
     connection.execute(read_sql(__file__, "share.sql"))

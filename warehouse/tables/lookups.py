@@ -31,14 +31,6 @@ COUNTRIES = Table(
     min_rows=250,
 )
 
-PLACES = Table(
-    "_na_places",
-    "Private: every accepted spelling of a country.",
-    (Column("country_key", pl.String, "A code or name, in lower case and letters only."), _COUNTRY_ID, *_TRAITS[1:3]),
-    key=("country_key",),
-    min_rows=250,
-)
-
 CULTURES = Table(
     "_na_cultures",
     "Private: how full names are put together in each country.",
