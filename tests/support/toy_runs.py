@@ -15,7 +15,7 @@ import duckdb
 from polars.testing import assert_frame_equal
 from support.toy_graph import toy_graph
 
-from nameatlas.assets.release import publish
+from nameatlas.assets.release import publish, summary_steps
 from nameatlas.warehouse.connection import connect
 
 BUILD_COMMAND = [sys.executable, "-m", "support.toy_graph"]
@@ -28,7 +28,10 @@ def run_steps(settings, *parts, **changes):
     for part in (chosen := graph.chosen(parts)):
         for step in graph.with_upstream(part):
             step.run(settings)
-    manifest, _ = publish(graph, replace(settings, parts=tuple(chosen)), uuid.uuid4().hex, warnings.append)
+    settings = replace(settings, parts=tuple(chosen))
+    for step in summary_steps(graph, graph.selection):
+        step.run(settings)
+    manifest, _ = publish(graph, settings, uuid.uuid4().hex, warnings.append)
     return manifest, warnings
 
 
