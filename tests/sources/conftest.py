@@ -74,7 +74,7 @@ def listing():
 def only_source(tmp_path, monkeypatch, publisher):
     """Makes `town`, whose files are served by `publisher`, the whole catalogue, so that no other host is asked."""
 
-    def make(files, pinned=True, part=""):
+    def make(files, pinned=True, part="", **entry):
         editions = []
         for name, content in files.items():
             publisher.files[name] = content
@@ -89,6 +89,7 @@ def only_source(tmp_path, monkeypatch, publisher):
             kind="births",
             layout=Layout(part=part, sex="sex", count="n"),
             files=editions,
+            **entry,
         )
         monkeypatch.setattr(catalogue, "_built_in", lambda: (source,))
         return source

@@ -35,7 +35,9 @@ def test_compilations_name_sources_of_the_catalogue(settings):
 def test_the_manual_lists_every_source_with_its_licence(settings):
     lines = (ROOT / "docs/sources.md").read_text(encoding="utf-8").splitlines()
     for source in catalogue(settings):
-        assert any(line.startswith(f"| `{source.id}`") and source.licence in line for line in lines), source.id
+        [line] = [line for line in lines if line.startswith(f"| `{source.id}`")]
+        assert source.licence in line
+        assert line.endswith("| no |" if source.id in left_out(settings, licences="permissive") else "| yes |")
 
 
 def test_only_the_non_commercial_source_is_opt_in(settings):
@@ -45,7 +47,7 @@ def test_only_the_non_commercial_source_is_opt_in(settings):
 
 def test_the_permissive_preset_outranks_an_opt_in_and_spares_team_lists(settings):
     out = left_out(settings, licences="permissive", include=("cn_chinesenames",), sources={"own": {"file": "a.csv"}})
-    assert {"names_dataset", "cn_chinesenames", "br_ibge", "michael_namdict", "kr_scourt"} <= out
+    assert {"names_dataset", "cn_chinesenames", "br_ibge", "michael_namdict", "wgnd1_nocountry"} <= out
     assert not {"us_ssa", "wgnd2", "own"} & out
 
 

@@ -52,6 +52,8 @@ ONS = workbook(
         "Table 6": [["Title"], [], ["Rank", "Name", "Count3"], [1, "ADA ", 9], [], ["1 A footnote"]],
     }
 )
+LATER_ONS = [["Title"], ["A note"], ["Rank", "Name", "Count"], [1, "Ada", 9]]
+BELGIAN = [["Belgique", None, "#", "Région flamande", None, "#"], [1, "Léa", 9, 1, "Fien", 5]]
 KOREAN = '{"data": [{"이름": "가나", "건수": 3}]}'
 
 
@@ -60,6 +62,15 @@ KOREAN = '{"data": [{"이름": "가나", "건수": 3}]}'
     [
         ("us_ssa", "names.zip", SSA, [("Nan", "F", 7, 1990), ("True", "M", 5, 1990)]),
         ("gb_ons", "2020girlsnames.xlsx", ONS, [("ADA ", "F", 9, 2020)]),
+        ("gb_ons", "2021girlsnames.xlsx", workbook({"1": LATER_ONS, "6": LATER_ONS}), [("Ada", "F", 9, 2021)]),
+        ("gb_ons", "2022girlsnames.xlsx", workbook({"Table_6": LATER_ONS}), [("Ada", "F", 9, 2022)]),
+        ("be_statbel", "Filles.xlsx", workbook({"1995": BELGIAN, "1995-2025": BELGIAN}), [("Léa", "F", 9, None)]),
+        (
+            "it_amministratori",
+            "a.csv",
+            "nome,tot,male,female\nG. FRANCO,5,5,0\nA MARIA,5,0,5\nCELESTE,61,60,1\n",
+            [("CELESTE", "M", 10, None), ("CELESTE", "F", 1, None)],
+        ),
         ("kr_scourt", "2010_boy.json", KOREAN, [("가나", "M", 3, 2010)]),
         (
             "au_sa",

@@ -45,6 +45,22 @@ def test_a_further_year_is_read_but_a_second_copy_is_not(settings, only_source, 
     assert raw_rows(settings, "town")["birth_year"].to_list() == [2019] * 5 + [2020] * 5 + [2021] * 5
 
 
+def test_later_years_may_lie_apart_or_be_absent_but_count_once(settings, only_source, listing, put):
+    years = range(2019, 2023)
+    only_source({f"{year}.csv": listing(1) for year in years}, part=r"(?P<year>\d{4})\.csv", optional_from=2021)
+    put("town", "2019.csv", listing(1))
+    with pytest.raises(NameAtlasError, match=r"lacks 2020\.csv$"):
+        raw_rows(settings, "town")
+    put("town", "2020.csv", listing(1))
+    assert raw_rows(settings, "town").height == 2
+    put("town_2021", "2022.csv", listing(1))
+    with pytest.raises(NameAtlasError, match=r"lacks 2021\.csv$"):
+        raw_rows(settings, "town")
+    put("town_2021", "2021.csv", listing(1))
+    put("town", "2021.csv", listing(1))
+    assert raw_rows(settings, "town")["birth_year"].to_list() == list(years)
+
+
 def test_a_source_with_one_of_its_files_gone_fails(settings, only_source, listing, put):
     only_source({"a.csv": listing(5), "b.csv": listing(6)})
     put("town", "a.csv", listing(5))

@@ -1,7 +1,8 @@
 """Choosing a source's files in a mirror: a folder of `<source>/<file>`."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from nameatlas.warehouse.errors import NameAtlasError
@@ -11,16 +12,17 @@ from nameatlas.warehouse.sources.reading import LocalFile
 from nameatlas.warehouse.sources.source import Edition, Source
 
 
-def files_in(folder: Path) -> list[Path]:
-    """Without hidden files and the lock files of an open spreadsheet."""
-    return sorted(path for path in folder.glob("*") if path.is_file() and not path.name.startswith((".", "~$")))
+def files_of(source: Source, mirror: Path) -> list[Path]:
+    """Later years may lie in `<source>_<year>`. Hidden files and a spreadsheet's lock files don't count."""
+    paths = [*sorted(mirror.glob(f"{source.id}_[12][0-9][0-9][0-9]/*")), *sorted(mirror.glob(f"{source.id}/*"))]
+    return [path for path in paths if path.is_file() and not path.name.startswith((".", "~$"))]
 
 
 def mirrored(source: Source, known: Sequence[Edition], mirror: Path) -> list[LocalFile]:
     """Empty where the mirror lacks the source altogether."""
     if not mirror.is_dir():
         raise NameAtlasError(f"the mirror {mirror} is not a folder")
-    present = files_in(mirror / source.id)
+    present = files_of(source, mirror)
     chosen = _best_wgnd(present, known) if source.reader == "wgnd" else _listed_and_later(source, present, known)
     return [LocalFile(path, file_sha256(path), edition) for path, edition in chosen]
 
@@ -34,12 +36,12 @@ def _best_wgnd(present: list[Path], known: Sequence[Edition]) -> list[tuple[Path
 
 
 def _listed_and_later(source: Source, present: list[Path], known: Sequence[Edition]) -> list[tuple[Path, Edition]]:
-    by_name = {path.name: path for path in present}
+    by_name = {unicodedata.normalize("NFC", path.name): path for path in present}
     if len(known) == 1 and known[0].file not in by_name:
         return [(path, known[0]) for path in _renamed_edition(source, present, known[0])]
     listed = [(by_name.pop(edition.file), edition) for edition in known if edition.file in by_name]
-    if listed and (lost := [each.file for each in known if each not in (edition for _, edition in listed)]):
-        raise NameAtlasError(f"source {source.id}: {present[0].parent} lacks {', '.join(lost)}")
+    if listed and (lost := lacking(source, known, [edition.file for _, edition in listed])):
+        raise NameAtlasError(f"source {source.id}: {listed[0][0].parent} lacks {', '.join(lost)}")
     later = [(path, Edition(file=name)) for name, path in by_name.items() if adds_a_year(source, name, known)]
     return listed and listed + later
 
@@ -54,11 +56,23 @@ def _renamed_edition(source: Source, present: list[Path], known: Edition) -> lis
     return alike
 
 
+def lacking(source: Source, known: Sequence[Edition], present: Collection[str]) -> list[str]:
+    """The known files that aren't present, apart from optional years after the last one that is."""
+    lost = [edition.file for edition in known if edition.file not in present]
+    if source.optional_from is None:
+        return lost
+    years = {edition.file: int(_covered(source, edition.file)["year"]) for edition in known}
+    last_needed = max([source.optional_from - 1, *(years[file] for file in present)])
+    return [file for file in lost if years[file] <= last_needed]
+
+
 def adds_a_year(source: Source, name: str, known: Sequence[Edition]) -> bool:
     """Whether a file continues a source that comes as one file for each year. A second copy of a year doesn't."""
+    covered = _covered(source, name)
+    return len(known) > 1 and "year" in covered and all(covered != _covered(source, each.file) for each in known)
 
-    def covered(file: str) -> dict[str, str]:
-        match = re.search(f"(?:{source.layout.part})$", file)
-        return match.groupdict() if match else {}
 
-    return len(known) > 1 and "year" in covered(name) and all(covered(name) != covered(each.file) for each in known)
+def _covered(source: Source, file: str) -> dict[str, str]:
+    """The year and sex that a file's name gives."""
+    match = re.search(f"(?:{source.layout.part})$", file)
+    return match.groupdict() if match else {}

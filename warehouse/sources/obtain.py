@@ -7,7 +7,7 @@ from nameatlas.warehouse.files import file_sha256
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.cache import Cache
 from nameatlas.warehouse.sources.catalogue import require_included
-from nameatlas.warehouse.sources.mirror import mirrored
+from nameatlas.warehouse.sources.mirror import lacking, mirrored
 from nameatlas.warehouse.sources.pins import editions
 from nameatlas.warehouse.sources.readers.names_dataset import GIVEN_NAMES, packaged_file
 from nameatlas.warehouse.sources.reading import LocalFile
@@ -26,7 +26,7 @@ def obtain(source: Source, settings: Settings) -> list[LocalFile]:
     if files := mirrored(source, known, settings.mirror):
         return files
     cached = [file for edition in known if (file := cache.find(edition))]
-    if len(cached) < len(known):
+    if lacking(source, known, [file.known.file for file in cached]):
         raise MissingInputError("it is not in the mirror")
     return cached
 

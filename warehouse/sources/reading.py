@@ -11,6 +11,7 @@ import polars as pl
 
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.sources.completeness import check_whole, check_whole_extract
+from nameatlas.warehouse.sources.readers.family_names import read_family_names
 from nameatlas.warehouse.sources.readers.michael import read_michael
 from nameatlas.warehouse.sources.readers.names_dataset import read_shares
 from nameatlas.warehouse.sources.readers.table import read_table
@@ -23,6 +24,7 @@ _READERS: dict[str, Callable[[Path, Source], pl.DataFrame]] = {
     "michael": read_michael,
     "wgnd": read_wgnd,
     "names_dataset": read_shares,
+    "family_names": read_family_names,
 }
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from nameatlas.warehouse.schema import Table
+from nameatlas.warehouse.tables.family_names import raw_family_table
 from nameatlas.warehouse.tables.raw import raw_table
 
 Sex = Literal["M", "F", "B", "U"]
@@ -37,13 +38,16 @@ class Layout(Entry):
     separator: str | None = None
     encoding: str | None = None
     header: tuple[str, ...] = ()  # headings for a file that has none
+    skip_rows: int = 0  # above the list, where `header` replaces the file's own
     name: str = "name"
+    skip_names: str | None = None  # a regular expression for entries that aren't given names
     other_spellings: str | None = None  # every column that matches holds one more spelling
     sex: str | None = None
     sexes: dict[str, Sex] = {}  # the file's word for each sex
     count: str | None = None
     count_by_sex: dict[Sex, str] = {}
     count_by_year: bool = False  # every column headed by a year holds counts
+    counted_times: int = Field(default=1, ge=1)  # how often the file counts one person, on average
     suppressed: tuple[str, ...] = ()
     percent: str | None = None  # of the name's bearers, those of the row's sex
     year: str | None = None
@@ -78,11 +82,13 @@ class Source(Entry):
     kind: Literal["births", "residents", "share", "label"]
     suppression_floor: int = Field(default=1, ge=1)
     compiled_from: tuple[str, ...] = ()
-    reader: Literal["table", "michael", "wgnd", "names_dataset"] = "table"
+    reader: Literal["table", "michael", "wgnd", "names_dataset", "family_names"] = "table"
     layout: Layout = Layout()
     files: tuple[Edition, ...] = ()
+    optional_from: int | None = None  # an older mirror may end before this year's files
     team: TeamList | None = None
 
     @property
     def table(self) -> Table:
-        return raw_table(self.id, f"{self.about} From {self.publisher}. Licence: {self.licence}.")
+        declare = raw_family_table if self.reader == "family_names" else raw_table
+        return declare(self.id, f"{self.about} From {self.publisher}. Licence: {self.licence}.")

@@ -13,7 +13,7 @@ from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.cache import Cache
 from nameatlas.warehouse.sources.catalogue import catalogue, exclusion, find_source
 from nameatlas.warehouse.sources.downloads import download, is_url
-from nameatlas.warehouse.sources.mirror import adds_a_year, files_in, mirrored
+from nameatlas.warehouse.sources.mirror import adds_a_year, files_of, mirrored
 from nameatlas.warehouse.sources.pins import editions, save_pins
 from nameatlas.warehouse.sources.source import Edition, Source
 
@@ -53,7 +53,7 @@ def _included(settings: Settings) -> list[Source]:
 def _local_paths(source: Source, mirror: Path | None) -> list[Path]:
     if source.team:
         return [source.team.file]
-    return files_in(mirror / source.id) if mirror else []
+    return files_of(source, mirror) if mirror else []
 
 
 def _stats(paths: Iterable[Path]) -> list[tuple[str, int, int, int]]:

@@ -42,13 +42,15 @@ def _body(cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     if layout.header:
         if cells.width < len(layout.header):
             raise ValueError(f"it should have the columns {', '.join(layout.header)}, but has only {cells.width}")
-        table = cells.rename(dict(zip(cells.columns, layout.header, strict=False)))
+        table = cells.slice(layout.skip_rows).rename(dict(zip(cells.columns, layout.header, strict=False)))
     else:
         table = below_header(cells, list(filter(None, [layout.name, layout.sex, layout.count, layout.year])))
     table = without_empty_rows(table)
     if counts := [count for count, _ in _count_columns(table, layout) if count]:
         has_figure = table.select(pl.any_horizontal(pl.col(counts).is_not_null())).to_series()
         table = table.filter(has_figure.cum_sum(reverse=True) > 0)
+    if layout.skip_names:
+        table = table.remove(pl.col(find_column(table, layout.name)).str.contains(layout.skip_names))
     return table.filter(True, *(pl.col(find_column(table, column)) == value for column, value in layout.only.items()))
 
 
@@ -77,7 +79,8 @@ def _facts(rows: pl.DataFrame, layout: Layout, count: str | None, implied: dict[
 
     facts = {"sex": sexes(text("sex", layout.sex), layout.sexes or _LETTERS)}
     if count:
-        facts["count"] = numbers(rows[count], pl.Int64, layout.suppressed)
+        people = numbers(rows[count], pl.Int64, layout.suppressed) / layout.counted_times
+        facts["count"] = people.ceil().cast(pl.Int64)
     if layout.year or "year" in implied:
         facts["birth_year"] = numbers(text("year", layout.year), pl.Int16, layout.no_year)
     if layout.percent:
