@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
@@ -73,16 +73,23 @@ def scores(connection: duckdb.DuckDBPyConnection, rows: pl.DataFrame, columns: P
 
 
 def shares(
-    connection: duckdb.DuckDBPyConnection, batches: Iterable[pl.DataFrame], columns: PeopleColumns, by: Sequence[str]
+    connection: duckdb.DuckDBPyConnection,
+    batches: Iterable[pl.DataFrame],
+    columns: PeopleColumns,
+    by: Sequence[str],
+    watch: Callable[[pl.DataFrame, pl.DataFrame], None] = lambda rows, found: None,
 ) -> tuple[pl.DataFrame, pl.Series, pl.DataFrame]:
-    """In the order of the groups: their values in the `by` columns, their first rows' numbers, and `SHARE_COLUMNS`."""
+    """In the order of the groups: their values in the `by` columns, their first rows' numbers, and `SHARE_COLUMNS`.
+
+    `watch` sees each batch with its `scores`.
+    """
     keys = [f"key_{number}" for number in range(len(by))]
-    people = pl.concat(
-        found.select(_SPELLING, "maleness").hstack(
-            [batch.rows[column].alias(key) for key, column in zip(keys, by, strict=True)]
-        )
-        for batch, found in scored_batches(connection, map(Batch, batches), columns)
-    )
+    parts = []
+    for batch, found in scored_batches(connection, map(Batch, batches), columns):
+        watch(batch.rows, found)
+        values = [batch.rows[column].alias(key) for key, column in zip(keys, by, strict=True)]
+        parts.append(found.select(_SPELLING, "maleness").hstack(values))
+    people = pl.concat(parts)
     if people.is_empty():
         raise NameAtlasError("the table has no rows, so it has no share of women")
     # A group goes to DuckDB as its first row's number, so that its values keep their types.
