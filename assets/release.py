@@ -10,6 +10,7 @@ import dagster as dg
 import polars as pl
 
 from nameatlas.assets.graph import Graph
+from nameatlas.assets.home_settings import remember
 from nameatlas.assets.step import Step, explained_failures
 from nameatlas.warehouse.files import fingerprint
 from nameatlas.warehouse.releases.archive import EXPORT, REPORT, Archive
@@ -55,7 +56,9 @@ def publish(graph: Graph, settings: Settings, build: str, warn: Callable[[str], 
             warn(note)
         declared = {table.name: table for table in (*_tables(graph), MODEL_METRICS, QUALITY_RESULTS, RELEASE_MANIFEST)}
         publisher = Publisher(settings, build, _code_version(graph), declared, graph.macros, graph.report, warn)
-        return publisher.publish(selection)
+        published = publisher.publish(selection)
+        remember(settings)
+        return published
 
 
 def _tables(graph: Graph) -> list[Table]:

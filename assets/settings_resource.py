@@ -1,11 +1,10 @@
 """The settings as a Dagster resource, so that the launchpad can override them for one run."""
 
-from dataclasses import fields
 from typing import Any
 
 import dagster as dg
 
-from nameatlas.warehouse.settings import SECRETS, Settings
+from nameatlas.warehouse.settings import KEYS, SECRETS, Settings
 
 _LAUNCHPAD_TYPES: dict[Any, Any] = {bool: bool, int: int, float: float}
 # The graph, the executor and the schedule are made from these before any run starts.
@@ -16,9 +15,9 @@ def settings_resource(settings: Settings) -> dg.ResourceDefinition:
     return dg.ResourceDefinition(
         lambda context: settings.overridden(**context.resource_config),
         config_schema={
-            setting.name: dg.Field(_LAUNCHPAD_TYPES.get(setting.type, str), is_required=False)
-            for setting in fields(Settings)
-            if setting.name not in (*SECRETS, *_FIXED_AT_LOAD)
+            key: dg.Field(_LAUNCHPAD_TYPES.get(kind, str), is_required=False)
+            for key, kind in KEYS.items()
+            if key not in (*SECRETS, *_FIXED_AT_LOAD)
         },
         description="Overrides the environment and `nameatlas.toml`. Lists are comma-separated.",
     )

@@ -1,41 +1,52 @@
 """What the Dagster daemon does unattended. The schedule and the mirror sensor are off until someone turns them on."""
 
 import json
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
 import dagster as dg
 
 from nameatlas.assets.graph import Graph
+from nameatlas.assets.release import BUILD_TAG
 from nameatlas.pipelines.events import UNFINISHED, Event, plain_events
-from nameatlas.pipelines.jobs import BUILD_ALL, asset_keys, job_name, publishing
+from nameatlas.pipelines.jobs import BUILD_ALL, asset_keys, job_definitions, job_name, publishing
 from nameatlas.pipelines.webhook import notify
+from nameatlas.warehouse.releases.selection import MAIN_PART
 from nameatlas.warehouse.settings import PARTS, Settings
 from nameatlas.warehouse.sources.updates import mirror_state
 
 # A run that was killed stays unfinished in Dagster, and mustn't hold up the sensor for ever.
 LONGEST_RUN = timedelta(hours=6)
 JOBS = {BUILD_ALL, *map(job_name, PARTS)}
+PARTS_LEFT_TAG = "nameatlas/parts_left"  # the run's own part, then those that are to follow it
 
 
-def automation(graph: Graph, settings: Settings) -> dg.Definitions:
-    return dg.Definitions(
+def definitions(graph: Graph, settings: Settings) -> dg.Definitions:
+    """The assets and jobs, with their schedule and sensors."""
+    automation = dg.Definitions(
         schedules=[_weekly_build(graph, settings)],
-        sensors=[_mirror_changed(graph, settings), _notify_webhook(settings)],
+        sensors=[_mirror_changed(graph, settings), _next_part(graph, settings), _notify_webhook(settings)],
     )
+    return dg.Definitions.merge(job_definitions(graph, settings), automation)
 
 
-def _request(graph: Graph, settings: Settings, refresh: bool = False, **options: Any) -> dg.RunRequest:
-    parts = graph.chosen(settings.parts)
-    keys = sorted(set().union(*(asset_keys(graph, part) for part in parts)))
-    return dg.RunRequest(run_config=publishing(parts, refresh=refresh), asset_selection=keys, **options)
+def _request(
+    graph: Graph, parts: Sequence[str], tags: dict[str, str], refresh: bool = False, run_key: str | None = None
+) -> dg.RunRequest:
+    """A run of the first of these parts. Each has a run of its own, so that its failure holds back no other."""
+    return dg.RunRequest(
+        run_key,
+        publishing(parts[:1], refresh=refresh),
+        tags | {PARTS_LEFT_TAG: ",".join(parts)},
+        asset_selection=sorted(asset_keys(graph, parts[0])),
+    )
 
 
 def _weekly_build(graph: Graph, settings: Settings) -> dg.ScheduleDefinition:
     @dg.schedule(cron_schedule=settings.schedule, job_name=BUILD_ALL, execution_timezone="UTC")
     def weekly_build() -> dg.RunRequest:
         """Asks publishers for new editions of unpinned files, and rebuilds what depends on a change."""
-        return _request(graph, settings, refresh=True)
+        return _request(graph, graph.chosen(settings.parts), {}, refresh=True)
 
     return weekly_build
 
@@ -55,9 +66,26 @@ def _mirror_changed(graph: Graph, settings: Settings) -> dg.SensorDefinition:
         if _is_building(context.instance):
             return dg.SkipReason("Waiting for the build in progress.")
         context.update_cursor(json.dumps({"seen": state, "built": state}))
-        return _request(graph, settings, tags={"nameatlas/changed": ", ".join(changed)[:200]})
+        return _request(graph, graph.chosen(settings.parts), {"nameatlas/changed": ", ".join(changed)[:200]})
 
     return mirror_changed
+
+
+def _next_part(graph: Graph, settings: Settings) -> dg.SensorDefinition:
+    running = dg.DefaultSensorStatus.RUNNING
+
+    @dg.sensor(job_name=BUILD_ALL, minimum_interval_seconds=settings.sensor_seconds, default_status=running)
+    def next_part(context: dg.SensorEvaluationContext) -> Iterator[dg.RunRequest]:
+        """Goes on to the next part of a build that `weekly_build` or `mirror_changed` began."""
+        ended = [dg.DagsterRunStatus.SUCCESS, dg.DagsterRunStatus.FAILURE]
+        recent = dg.RunsFilter(job_name=BUILD_ALL, statuses=ended, updated_after=datetime.now(UTC) - LONGEST_RUN)
+        for run in context.instance.get_runs(recent):
+            part, *later = run.tags.get(PARTS_LEFT_TAG, "").split(",")
+            if later and (run.is_success or part != MAIN_PART):
+                # Dagster launches each run key once.
+                yield _request(graph, later, {BUILD_TAG: run.tags.get(BUILD_TAG, run.run_id)}, run_key=run.run_id)
+
+    return next_part
 
 
 def _is_building(instance: dg.DagsterInstance) -> bool:

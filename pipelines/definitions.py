@@ -1,17 +1,8 @@
 """The code location: `workspace.yaml` and `nameatlas ui` load `defs` from here."""
 
-import dagster as dg
-
-from nameatlas.assets.graph import Graph
-from nameatlas.pipelines.automation import automation
+from nameatlas.assets.home_settings import build_settings
+from nameatlas.pipelines.automation import definitions
 from nameatlas.pipelines.graph import graph
-from nameatlas.pipelines.jobs import job_definitions
-from nameatlas.warehouse.settings import Settings
 
-
-def definitions(steps: Graph, settings: Settings) -> dg.Definitions:
-    return dg.Definitions.merge(job_definitions(steps, settings), automation(steps, settings))
-
-
-_settings = Settings.load()
+_settings = build_settings()
 defs = definitions(graph(_settings), _settings)

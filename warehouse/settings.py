@@ -25,7 +25,7 @@ _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no"
 
 @dataclass(frozen=True)
 class Settings:
-    """Each field is a key of `nameatlas.toml` and, as `NAMEATLAS_<FIELD>`, an environment variable."""
+    """Each field but `memory` is a key of `nameatlas.toml` and, as `NAMEATLAS_<FIELD>`, an environment variable."""
 
     home: Path = field(default_factory=lambda: user_data_path("nameatlas"))
     mirror: Path | None = None
@@ -56,6 +56,8 @@ class Settings:
     # A team's own lists: the `[sources.<id>]` tables, whose paths are relative to `folder`.
     sources: dict[str, dict[str, Any]] = field(default_factory=dict)
     folder: Path = field(default_factory=Path.cwd)
+    # Where these settings came from, for the home to remember once they have made a release.
+    memory: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def release(self) -> Path:
@@ -74,24 +76,30 @@ class Settings:
     @classmethod
     def load(cls, **flags: Any) -> "Settings":
         """Reads `nameatlas.toml` from the working folder, or else from the home folder."""
-        known = {setting.name: setting.type for setting in fields(cls)}
-        given = {name: value for name in known if (value := os.environ.get(f"NAMEATLAS_{name.upper()}"))}
+        given = {name: value for name in KEYS if (value := os.environ.get(variable(name)))}
         given |= {name: value for name, value in flags.items() if value is not None}
-        values = {name: _parse(name, known[name], value, Path.cwd()) for name, value in given.items()}
+        values = {name: _parse(name, KEYS[name], value, Path.cwd()) for name, value in given.items()}
         folders = (values.get("folder", Path.cwd()), values.get("home", cls().home))
         if file := next((path for folder in folders if (path := folder / SETTINGS_FILE).is_file()), None):
-            values = _read(file, known) | values | {"folder": file.parent}
+            values = read_settings_file(file) | values | {"folder": file.parent}
         return cls(**values)
 
 
-def _read(file: Path, known: dict[str, Any]) -> dict[str, Any]:
+KEYS = {setting.name: setting.type for setting in fields(Settings) if setting.name != "memory"}
+
+
+def variable(key: str) -> str:
+    return f"NAMEATLAS_{key.upper()}"
+
+
+def read_settings_file(file: Path) -> dict[str, Any]:
     try:
         stored = tomllib.loads(file.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise NameAtlasError(f"{file} is not valid TOML: {error}") from error
-    if unknown := sorted(stored.keys() - known.keys()):
-        raise NameAtlasError(f"{file}: unknown setting {', '.join(unknown)}. The settings are: {', '.join(known)}")
-    return {name: _parse(name, known[name], value, file.parent) for name, value in stored.items()}
+    if unknown := sorted(stored.keys() - KEYS.keys()):
+        raise NameAtlasError(f"{file}: unknown setting {', '.join(unknown)}. The settings are: {', '.join(KEYS)}")
+    return {name: _parse(name, KEYS[name], value, file.parent) for name, value in stored.items()}
 
 
 def _parse(name: str, kind: Any, value: Any, folder: Path) -> Any:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from nameatlas.assets.home_settings import describe_settings
 from nameatlas.assets.release import RELEASE
 from nameatlas.cli.release_display import plain_console, show_next_steps, show_release
 from nameatlas.pipelines.build import GraphFactory, build
@@ -16,6 +17,8 @@ from nameatlas.warehouse.settings import Settings
 
 def build_and_report(settings: Settings, parts: Sequence[str], verbose: bool, make_graph: GraphFactory = graph) -> None:
     started, console = time.monotonic(), plain_console(stderr=True)
+    for line in describe_settings(settings):
+        console.print(line)
     columns = [BarColumn(20), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)]
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
         outcome = build(settings, parts, _Display(progress, verbose).show, make_graph)

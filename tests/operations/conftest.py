@@ -1,8 +1,16 @@
 import shutil
+import sys
 
 import pytest
 from support.toy_graph import toy_settings
 from support.toy_runs import environment, run_steps
+
+
+@pytest.fixture(autouse=True)
+def spare_the_captured_stream():
+    """A Dagster run closes every log handler, and TensorFlow's would take pytest's stream with it."""
+    if absl := sys.modules.get("absl.logging"):
+        absl.get_absl_handler().python_handler.stream = sys.__stderr__
 
 
 @pytest.fixture(scope="session")

@@ -3,8 +3,10 @@ from dataclasses import replace
 import dagster as dg
 import pytest
 from support.mirror import small_settings
+from support.toy_graph import toy_graph, write_source
+from support.toy_runs import query
 
-from nameatlas.pipelines.definitions import definitions
+from nameatlas.pipelines.automation import definitions
 from nameatlas.pipelines.graph import graph
 from nameatlas.warehouse.sources import updates
 
@@ -44,6 +46,30 @@ def test_the_schedule_refreshes_and_builds_the_parts_in_the_settings(world):
     assert request.run_config["resources"]["nameatlas"]["config"] == {"parts": "predictions", "refresh": True}
     assert dg.AssetKey("predictions") in request.asset_selection
     assert dg.AssetKey("name_features") not in request.asset_selection
+
+
+@pytest.mark.parametrize(
+    ("share", "outcomes", "evidence"), [(None, [True, False, True], 201), (2.0, [False], 200)], ids=["features", "main"]
+)
+def test_a_scheduled_part_that_fails_holds_back_only_what_rests_on_it(toy, share, outcomes, evidence):
+    write_source(toy, "north", names=101, share=share)
+    (toy.mirror / "embedder").write_text("not a number")
+    defs, results = definitions(toy_graph(toy), toy), {}
+    context = dg.build_schedule_context(repository_def=defs.get_repository_def())
+    requests = defs.resolve_schedule_def("weekly_build").evaluate_tick(context).run_requests
+    with dg.DagsterInstance.ephemeral() as instance:
+        while request := next((each for each in requests if each.run_key not in results), None):
+            results[request.run_key] = defs.resolve_job_def("build_all").execute_in_process(
+                request.run_config,
+                instance,
+                raise_on_error=False,
+                asset_selection=request.asset_selection,
+                tags=request.tags,
+            )
+            with dg.build_sensor_context(instance, definitions=defs) as context:
+                requests = defs.resolve_sensor_def("next_part").evaluate_tick(context).run_requests
+    assert [result.success for result in results.values()] == outcomes
+    assert query(toy, "SELECT count(*) FROM evidence") == [(evidence,)]
 
 
 def test_with_refresh_each_raw_step_asks_only_its_own_publisher(world, monkeypatch):

@@ -30,7 +30,7 @@ def test_a_first_build_names_what_is_missing_and_later_ones_run_only_what_change
     assert err.index("Published the predictions as release 1") < err.index("Building the features")
     assert "Missing, and left out:\n  north: it is not in the mirror" in err
     assert "nameatlas lookup" in err
-    assert Archive(unbuilt.home).ids() == [live_release(unbuilt)] == [3]
+    assert (Archive(unbuilt.home).ids(), live_release(unbuilt)) == ([1, 2, 3], 3)
     assert (unbuilt.home / "report.html").read_text().startswith("<p>[(3,)] from ['evidence'")
     with open_instance(unbuilt) as instance:
         assert not instance.telemetry_enabled

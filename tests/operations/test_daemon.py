@@ -43,14 +43,15 @@ def test_the_daemon_builds_on_a_changed_file_and_on_schedule_and_posts_a_failure
             wait_for_ui(port)
             turn_on(port, "sensor", "mirror_changed")
             (watched / "new.csv").write_text("first")
-            [run] = eventually(lambda: finished_runs(settings, **{"nameatlas/changed": "us_ssa"}))
-            assert (run.is_success, live_release(settings)) == (True, 1)
+            eventually(lambda: finished_runs(settings, **{"nameatlas/parts_left": "studies"}))
+            assert [run.is_success for run in finished_runs(settings)] == [True] * 3
+            assert live_release(settings) == 3
 
             write_source(settings, "north", share=2.0)
             (watched / "new.csv").write_text("second")
             [post] = eventually(lambda: received)
             assert "raw_north: expected male_share at least 0" in post["text"]
-            assert (len(finished_runs(settings)), live_release(settings)) == (2, 1)
+            assert (len(finished_runs(settings)), live_release(settings)) == (4, 3)
 
             write_source(settings, "north", names=101)
             turn_on(port, "schedule", "weekly_build")

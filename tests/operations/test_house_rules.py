@@ -13,7 +13,7 @@ import yaml
 from nameatlas import assets
 from nameatlas.assets.step import Step
 from nameatlas.cli.commands import build
-from nameatlas.pipelines.definitions import definitions
+from nameatlas.pipelines.automation import definitions
 from nameatlas.pipelines.graph import graph
 from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.settings import PARTS, Settings

@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-from dataclasses import fields
 from pathlib import Path
 
 import dagster as dg
@@ -13,9 +12,10 @@ import pytest
 import yaml
 from support.mirror import small_environment
 
-from nameatlas.pipelines.definitions import defs
+from nameatlas.pipelines.graph import graph
+from nameatlas.pipelines.jobs import job_definitions
 from nameatlas.warehouse.releases.archive import Archive
-from nameatlas.warehouse.settings import Settings
+from nameatlas.warehouse.settings import KEYS, Settings
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/operations.md").read_text(encoding="utf-8")
@@ -27,7 +27,7 @@ def blocks(language):
 
 def test_every_setting_is_listed_with_its_default():
     listed = dict(re.findall(r"^\| `(\w+)` \|.*\| (.*) \|$", MANUAL.partition("## Settings")[2], re.MULTILINE))
-    assert listed.keys() == {setting.name for setting in fields(Settings)}
+    assert listed.keys() == KEYS.keys()
     literal = {key: text.strip("`") for key, text in listed.items() if text.startswith("`")}
     assert Settings().overridden(**literal) == Settings()
 
@@ -35,7 +35,9 @@ def test_every_setting_is_listed_with_its_default():
 def test_the_configuration_examples_load(tmp_path):
     workspace, launchpad = map(yaml.safe_load, blocks("yaml"))
     assert workspace == yaml.safe_load((ROOT / "workspace.yaml").read_text())
-    assert dg.validate_run_config(defs.resolve_job_def("build_all"), launchpad)
+    assert dg.validate_run_config(
+        job_definitions(graph(Settings()), Settings()).resolve_job_def("build_all"), launchpad
+    )
     (tmp_path / "nameatlas.toml").write_text(*blocks("toml"))
     assert Settings.load(folder=tmp_path).executor == "celery"
 

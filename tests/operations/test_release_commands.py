@@ -1,5 +1,6 @@
 import csv
 import io
+import shutil
 
 import polars as pl
 import pytest
@@ -84,3 +85,14 @@ def test_before_any_build_each_command_says_what_to_do(unbuilt, capsys, command,
     assert main([command]) == code
     assert "nameatlas build predictions" in "".join(capsys.readouterr())
     assert not unbuilt.home.exists()
+
+
+def test_a_home_with_only_a_copied_release_shows_it(small_release, unbuilt, capsys):
+    unbuilt.home.mkdir()
+    shutil.copy(small_release.release, unbuilt.release)
+    assert main(["status"]) == main(["releases"]) == 0
+    out, err = capsys.readouterr()
+    assert "Release 1, made" in out
+    assert "a copy of release 1" in err
+    assert main(["sources"]) == 0
+    assert {row["source_id"]: row["status"] for row in rows(capsys.readouterr().out)}["fr_births"] == "loaded"

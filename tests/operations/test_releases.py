@@ -170,6 +170,42 @@ def test_pruning_keeps_what_the_kept_releases_need(toy, monkeypatch):
     assert (store.root / "raw_north/notes.txt").exists()
 
 
+def test_a_builds_earlier_releases_outlast_it_for_their_readers(unbuilt, monkeypatch):
+    monkeypatch.setattr(prune, "GRACE_SECONDS", 0)
+    graph, archive = toy_graph(unbuilt), Archive(unbuilt.home)
+    for part in ("predictions", "features"):
+        for step in graph.with_upstream(part):
+            step.run(unbuilt)
+        publish(graph, replace(unbuilt, parts=(part,), keep_releases=1), "one build", print)
+    assert archive.ids() == [1, 2]
+    monkeypatch.setattr(prune, "GRACE_SECONDS", 600)
+    run_steps(unbuilt, "studies")
+    assert archive.ids() == [1, 2, 3]
+    monkeypatch.setattr(prune, "GRACE_SECONDS", 0)
+    run_steps(unbuilt, "studies")
+    assert archive.ids() == [2, 3]
+
+
+def test_after_the_releases_are_deleted_ids_go_on_and_only_a_changed_file_is_set_aside(toy):
+    shutil.rmtree(toy.home / "releases")
+    manifest, warnings = run_steps(toy)
+    assert (manifest.id, warnings, (toy.home / "set-aside").exists()) == (2, [], False)
+    shutil.rmtree(toy.home / "releases")
+    with duckdb.connect(toy.release) as connection:
+        connection.execute("CREATE TABLE mine AS SELECT 1; DROP TABLE release_manifest")
+    manifest, [warning] = run_steps(toy)
+    assert manifest.id == 3
+    assert "had been changed" in warning
+
+
+def test_a_build_over_a_copied_release_takes_the_next_id_and_keeps_the_copy(first_toy_release, unbuilt):
+    unbuilt.home.mkdir()
+    shutil.copy(first_toy_release.release, unbuilt.release)
+    manifest, [warning] = run_steps(unbuilt, "features")
+    assert manifest.id == 2
+    assert "was no copy of a release kept here" in warning
+
+
 def test_a_manifest_from_a_later_version_is_refused_in_words(toy):
     path = Archive(toy.home).folder(1) / "manifest.json"
     later = json.loads(path.read_text()) | {"format": 2}

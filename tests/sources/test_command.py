@@ -1,6 +1,7 @@
 """`nameatlas sources` and `nameatlas sources update`."""
 
 import csv
+import shutil
 import sys
 
 import pytest
@@ -55,6 +56,18 @@ def test_update_adds_a_year_from_a_local_file(online, only_source, listing, tmp_
     assert main(["sources", "update", "town", str(tmp_path / "2021.csv")]) == 0
     (tmp_path / "2021.csv").unlink()
     assert raw_rows(online, "town").height == 17
+
+
+@pytest.mark.parametrize("kept_in", ["pins", "downloads"], ids=["today", "by version 0.1"])
+def test_a_pinned_file_outlives_the_downloads(online, only_source, listing, tmp_path, kept_in):
+    only_source({"a.csv": listing(5)})
+    (tmp_path / "new.csv").write_bytes(listing(7))
+    assert main(["sources", "update", "town", str(tmp_path / "new.csv")]) == 0
+    [edition] = (online.home / "pins/town").iterdir()
+    edition.rename(online.home / kept_in / "town" / edition.name)
+    assert raw_rows(online, "town").height == 7
+    shutil.rmtree(online.home / "downloads")
+    assert raw_rows(online, "town").height == 7
 
 
 def test_update_pins_nothing_when_the_new_file_is_bad(online, only_source, listing, tmp_path, capsys):

@@ -2,7 +2,7 @@
 
 from support.toy_graph import toy_graph
 
-from nameatlas.pipelines.definitions import definitions
+from nameatlas.pipelines.automation import definitions
 from nameatlas.warehouse.settings import Settings
 
 defs = definitions(toy_graph(Settings.load()), Settings.load())

@@ -81,12 +81,14 @@ class Publisher:
     def _repair(self, current: Manifest) -> None:
         """The live file may have been deleted or written to, or a crash may have come between two renames."""
         live.link_files(self.archive, current.id)
-        if not live.is_live(self.archive, current.id):
+        if live.is_live(self.archive, current.id):
+            live.note_as_live(self.archive, current.id)
+        else:
             with suppress(live.OpenForWritingError):  # its user is still at work, and misses nothing
                 live.switch(self.archive, current.id, self.archive.state().held, self.warn)
 
     def _manifest(self, parts: dict[str, ReleasedPart], current: Manifest | None) -> Manifest:
-        release = max(self.archive.ids(), default=0) + 1
+        release = live.next_id(self.archive)
         previous, drift = current.id if current else None, {}
         if current and current.build == self.build:
             previous, drift = current.previous, current.drift

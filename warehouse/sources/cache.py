@@ -1,6 +1,7 @@
 """Downloaded files, at `downloads/<source>/<hash>/<file>`, so that a new edition never overwrites the one in use.
 
 A pinned file is found by its pin. For an unpinned one, `<file>.json` describes the edition that was last taken.
+A file that the user pinned may exist nowhere else, so it lies under `pins/` instead.
 """
 
 import shutil
@@ -14,9 +15,10 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from nameatlas.warehouse.errors import MissingInputError, NameAtlasError
-from nameatlas.warehouse.files import file_sha256, flush_to_disk, write_json
+from nameatlas.warehouse.files import file_sha256, replacing, write_json
 from nameatlas.warehouse.sources.completeness import describe_edition
 from nameatlas.warehouse.sources.downloads import download, is_url
+from nameatlas.warehouse.sources.pins import pin_file
 from nameatlas.warehouse.sources.reading import LocalFile, read_file
 from nameatlas.warehouse.sources.source import Edition, Source
 
@@ -42,8 +44,12 @@ class Cache:
     def find(self, listed: Edition) -> LocalFile | None:
         """A corrupt file counts as none, so that it is downloaded again."""
         edition = self.last_taken(listed)
-        if edition.sha256 and (path := self._path(edition)).is_file() and file_sha256(path) == edition.sha256:
-            return LocalFile(path, edition.sha256, edition)
+        path, as_download = self._path(edition), self._path(edition, self.folder)
+        if not path.exists() and as_download.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(as_download, path)
+        if path.is_file() and file_sha256(path) == edition.sha256:
+            return LocalFile(path, str(edition.sha256), edition)
         return None
 
     def get(self, listed: Edition) -> LocalFile:
@@ -86,9 +92,9 @@ class Cache:
 
     def keep(self, draft: Path, edition: Edition) -> LocalFile:
         path = self._path(edition)
-        path.parent.mkdir(exist_ok=True)
-        flush_to_disk(draft)
-        return LocalFile(draft.replace(path), str(edition.sha256), edition)
+        with replacing(path) as beside:
+            shutil.move(draft, beside)  # `downloads/` may be a link to another disk
+        return LocalFile(path, str(edition.sha256), edition)
 
     @contextmanager
     def incoming(self, name: str) -> Iterator[Path]:
@@ -116,8 +122,10 @@ class Cache:
             raise MissingInputError(f"{edition.file} was pinned from a local file, and its copy is gone or damaged")
         return download(edition.url, to, f"{self.source.id}/{edition.file}", conditions)
 
-    def _path(self, edition: Edition) -> Path:
-        return self.folder / str(edition.sha256)[:16] / edition.file
+    def _path(self, edition: Edition, folder: Path | None = None) -> Path:
+        is_own = edition.pinned and edition.sha256 not in {each.sha256 for each in self.source.files if each.pinned}
+        folder = folder or (pin_file(self.source, self.home).with_suffix("") if is_own else self.folder)
+        return folder / str(edition.sha256)[:16] / edition.file
 
     def _record(self, listed: Edition) -> Path:
         return self.folder / f"{listed.file}.json"

@@ -78,10 +78,9 @@ def update(settings: Settings, source_id: str, origins: Sequence[str] = (), smal
         raise NameAtlasError(f"builds read {settings.mirror / source.id}: put the new file there, and name none here")
     cache = Cache(source, settings.home)
     if settings.mirror:
-        taken = _from_mirror(cache, known, settings.mirror, smaller)
+        pins = _from_mirror(cache, known, settings.mirror, smaller)
     else:
-        taken = _from_origins(cache, known, origins, smaller)
-    pins = [edition.model_copy(update={"pinned": True}) for edition in taken]
+        pins = _from_origins(cache, known, origins, smaller)
     held = {(edition.file, edition.sha256) for edition in known if edition.pinned}
     if changed := [pin for pin in pins if (pin.file, pin.sha256) not in held]:
         save_pins(source, settings.home, pins)
@@ -121,5 +120,5 @@ def _take(cache: Cache, origin: str, name: str, known: Edition, smaller: bool) -
             download(origin, draft, f"{cache.source.id}/{name}")
         else:
             shutil.copyfile(origin, draft)
-        edition = cache.checked(draft, known, origin, smaller)
+        edition = cache.checked(draft, known, origin, smaller).model_copy(update={"pinned": True})
         return cache.keep(draft, edition).known

@@ -31,10 +31,10 @@ def _part(text: str) -> str:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from nameatlas.assets.home_settings import build_settings
     from nameatlas.cli.build_display import build_and_report
-    from nameatlas.warehouse.settings import Settings
 
-    settings = Settings.load(
+    settings = build_settings(
         **{flag: getattr(arguments, flag) for flag in ("full", "strict", "refresh", "accept_drift")}
     )
     build_and_report(settings, arguments.parts, arguments.verbose)

@@ -24,12 +24,15 @@ def register(commands: Any) -> None:
 def list_releases(arguments: argparse.Namespace) -> None:
     from nameatlas.warehouse.releases.archive import Archive
     from nameatlas.warehouse.releases.listing import release_rows
+    from nameatlas.warehouse.releases.live import copied_manifest
     from nameatlas.warehouse.settings import Settings
 
     archive = Archive(Settings.load().home)
     if archive.ids():
         rows = release_rows(archive)
         print_rows(rows.columns, rows.iter_rows())
+    elif copy := copied_manifest(archive.home):
+        tell(f"{archive.home} holds a copy of release {copy.id}, and keeps no others.")
     else:
         tell(f"There is no release in {archive.home} yet. Start with: nameatlas build predictions")
 

@@ -22,14 +22,28 @@ def register(commands: Any) -> None:
 
 
 def _list(arguments: argparse.Namespace) -> None:
-    from nameatlas.warehouse.settings import Settings
-    from nameatlas.warehouse.sources.status import current_source_rows
-
-    rows = current_source_rows(Settings.load())
+    rows = _source_rows()
     if sys.stdout.isatty():
         _show(rows.select("source_id", "status", "country_code", "row_count", "licence", "note").rows())
     else:
         sys.stdout.write(rows.write_csv())
+
+
+def _source_rows() -> Any:
+    """As the last build found them, or as the release lists them if it wasn't built from this home's store."""
+    from nameatlas.assets.home_settings import home_settings
+    from nameatlas.warehouse.connection import connect
+    from nameatlas.warehouse.releases.live import copied_manifest
+    from nameatlas.warehouse.sources.status import current_source_rows
+    from nameatlas.warehouse.steps.store import Store
+    from nameatlas.warehouse.tables.raw import SOURCES
+
+    settings = home_settings()
+    release = None if Store(settings.home).record(SOURCES.name) else copied_manifest(settings.home)
+    if not (release and SOURCES.name in release.tables):
+        return current_source_rows(settings)
+    with connect(settings.release) as connection:
+        return connection.sql(f"FROM {SOURCES.name}").pl()
 
 
 def _show(rows: list[tuple[Any, ...]]) -> None:
@@ -45,10 +59,10 @@ def _show(rows: list[tuple[Any, ...]]) -> None:
 
 
 def _update(arguments: argparse.Namespace) -> None:
-    from nameatlas.warehouse.settings import Settings
+    from nameatlas.assets.home_settings import home_settings
     from nameatlas.warehouse.sources.updates import update
 
-    changed = update(Settings.load(), arguments.id, arguments.origins, arguments.smaller)
+    changed = update(home_settings(), arguments.id, arguments.origins, arguments.smaller)
     for pin in changed:
         print(f"pinned {arguments.id}/{pin.file}: {pin.rows:,} rows, SHA-256 {pin.sha256}")
     if changed:
