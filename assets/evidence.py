@@ -5,60 +5,84 @@ from collections.abc import Sequence
 import polars as pl
 
 from nameatlas.assets.step import Step, step
-from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.assets.team_lists import team_steps, team_totals
 from nameatlas.warehouse.evidence import checks, totals
 from nameatlas.warehouse.evidence.folds import names_with_folds
-from nameatlas.warehouse.evidence.rows import DROPPED_BY_REASON, USABLE_EVIDENCE, judge_rows
+from nameatlas.warehouse.evidence.rows import USABLE_EVIDENCE, judge_rows, stacked
 from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.catalogue import Source, catalogue
+from nameatlas.warehouse.sources.readers.wgnd import lists_drawn_on
 from nameatlas.warehouse.steps.engine import step_engine, write_table
 from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.evidence import (
-    DROPPED_ROWS,
-    EVIDENCE,
     FAMILY_NAME_SPREAD,
     GIVEN_NAME_SPREAD,
     NAME_TOTALS,
     NAMES,
     ROMANISED_TOTALS,
+    SOURCE_EVIDENCE,
     TARGETS,
+    TEACHING_EVIDENCE,
     TRAINING_SET,
 )
-from nameatlas.warehouse.tables.raw import FAMILY_NAME_COUNTRIES, GIVEN_NAME_COUNTRIES, SOURCES
+from nameatlas.warehouse.tables.raw import FAMILY_NAME_COUNTRIES, GIVEN_NAME_COUNTRIES
+
+_WITH_TEACHING_LISTS = """
+    CREATE VIEW evidence AS FROM source_evidence UNION ALL BY NAME FROM teaching_evidence;
+    CREATE VIEW floors AS FROM listed_floors UNION SELECT source_id, suppression_floor FROM teaching_evidence"""
 
 
-def _evidence(sources: Sequence[Source]) -> Step:
+def _source_evidence(sources: Sequence[Source]) -> Step:
+    """It reads the catalogue and not `sources`, which changes with a team's list."""
+    facts = [(each.id, each.kind, each.country) for each in sources]
+    drawn_on = [(each.id, *pair) for each in sources for pair in lists_drawn_on(each)]
+
     @step(
-        EVIDENCE,
+        SOURCE_EVIDENCE,
         "evidence",
-        inputs=[SOURCES, GIVEN_NAME_SPREAD, FAMILY_NAME_SPREAD],
+        inputs=[GIVEN_NAME_SPREAD, FAMILY_NAME_SPREAD],
         optional=[source.table for source in sources],
         checks=[checks.every_source_contributes, checks.lists_hold_both_sexes],
+        watch=lambda settings: [facts, drawn_on],
         kinds=["duckdb"],
     )
-    def evidence(work: Work) -> None:
-        loaded = [source for source in sources if work.has(source.table)]
-        if not loaded:
-            raise NameAtlasError("no source could be loaded: `nameatlas sources` says why for each")
-        with step_engine(work, SOURCES, GIVEN_NAME_SPREAD, FAMILY_NAME_SPREAD) as connection:
-            files = {source.id: work.path(source.table) for source in loaded}
-            judge_rows(connection, files, {source.id: source.compiled_from for source in loaded})
+    def source_evidence(work: Work) -> None:
+        described = pl.DataFrame(facts, ["source_id", "kind", "country_code"], orient="row").with_columns(
+            status=pl.Series([_status(work, each) for each in sources]), is_published=True
+        )
+        files = {each.id: work.path(each.table) for each in sources if work.has(each.table)}
+        with step_engine(work, GIVEN_NAME_SPREAD, FAMILY_NAME_SPREAD) as connection:
+            connection.register("sources", described)
+            judge_rows(connection, stacked(connection, files), work.out, drawn_on)
             write_table(connection, USABLE_EVIDENCE, work)
-            connection.sql(DROPPED_BY_REASON).write_parquet(str(work.out / checks.DROPPED_FILE))
 
-    return evidence
-
-
-@step(DROPPED_ROWS, "evidence", inputs=[EVIDENCE])
-def dropped_rows(work: Work) -> pl.LazyFrame:
-    return pl.scan_parquet(work.folder(EVIDENCE) / checks.DROPPED_FILE, glob=False)
+    return source_evidence
 
 
-@step(NAME_TOTALS, "evidence", inputs=[EVIDENCE, SOURCES], checks=[checks.sexes_are_not_swapped], kinds=["duckdb"])
-def name_totals(work: Work) -> None:
-    with step_engine(work, EVIDENCE, SOURCES) as connection:
-        write_table(connection, totals.name_totals_query(connection), work)
+def _status(work: Work, source: Source) -> str:
+    record = work.inputs.get(source.table.name)
+    return "loaded" if work.has(source.table) else "excluded" if record and record.excluded else "missing"
+
+
+def _name_totals(sources: Sequence[Source]) -> Step:
+    floors = [{"source_id": each.id, "suppression_floor": each.suppression_floor} for each in sources]
+
+    @step(
+        NAME_TOTALS,
+        "evidence",
+        inputs=[SOURCE_EVIDENCE, TEACHING_EVIDENCE],
+        checks=[checks.sexes_are_not_swapped],
+        watch=lambda settings: floors,
+        kinds=["duckdb"],
+    )
+    def name_totals(work: Work) -> None:
+        with step_engine(work, SOURCE_EVIDENCE, TEACHING_EVIDENCE) as connection:
+            connection.register("listed_floors", pl.DataFrame(floors))
+            connection.execute(_WITH_TEACHING_LISTS)
+            write_table(connection, totals.name_totals_query(connection), work)
+
+    return name_totals
 
 
 def _spread(table: Table, ranks: Table) -> Step:
@@ -105,5 +129,7 @@ def training_set(work: Work) -> None:
 
 def evidence_steps(settings: Settings) -> list[Step]:
     spreads = [_spread(GIVEN_NAME_SPREAD, GIVEN_NAME_COUNTRIES), _spread(FAMILY_NAME_SPREAD, FAMILY_NAME_COUNTRIES)]
-    evidence = [_evidence(catalogue(settings)), dropped_rows, name_totals, romanised_totals]
-    return [*spreads, *evidence, names, targets, training_set]
+    sources = catalogue(settings)
+    built_in = [each for each in sources if not each.team and each.reader != "family_names"]
+    evidence = [_source_evidence(built_in), *team_steps([each for each in sources if each.team])]
+    return [*spreads, *evidence, _name_totals(built_in), team_totals, romanised_totals, names, targets, training_set]

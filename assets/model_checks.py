@@ -5,7 +5,7 @@ import polars as pl
 from nameatlas.warehouse.evidence.checks import none_of
 from nameatlas.warehouse.steps.store import Finding
 from nameatlas.warehouse.steps.work import Work
-from nameatlas.warehouse.tables.evidence import NAMES, TARGETS
+from nameatlas.warehouse.tables.evidence import NAMES, TARGETS, TEAM_TOTALS
 from nameatlas.warehouse.tables.predictions import PREDICTIONS
 
 # Far below what any real mix of sources gives, and far above chance.
@@ -43,9 +43,11 @@ def answers_every_name(work: Work) -> list[Finding]:
 def follows_large_counts(work: Work) -> list[Finding]:
     """Where a country has counted thousands of a name, the answer is close to their share.
 
-    A few differ by design, since a plain spelling pools its accented and hyphenated forms.
+    A few differ by design, since a plain spelling pools its accented and hyphenated forms. A team's names are let off.
     """
-    counted = work.scan(TARGETS).filter(pl.col("people") >= 2000)
+    counted = (
+        work.scan(TARGETS).filter(pl.col("people") >= 2000).join(work.scan(TEAM_TOTALS), on="name_key", how="anti")
+    )
     pairs = work.scan(PREDICTIONS).join(counted, on=PREDICTIONS.key).collect()
     far = pairs.filter((pl.col("maleness") - pl.col("count_maleness")).abs() > 0.2)
     template = "{name_key} in {country_code} is {maleness:.2f} against {count_maleness:.2f} counted"

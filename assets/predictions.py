@@ -4,11 +4,12 @@ import polars as pl
 
 from nameatlas.assets.model_checks import answers_every_name, follows_large_counts
 from nameatlas.assets.step import Step, step
+from nameatlas.warehouse.evidence.team import updated_answers_query
 from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.sql import read_sql
 from nameatlas.warehouse.steps.engine import step_engine, write_table
 from nameatlas.warehouse.steps.work import Work
-from nameatlas.warehouse.tables.evidence import NAMES, TARGETS
+from nameatlas.warehouse.tables.evidence import NAMES, TARGETS, TEAM_TOTALS
 from nameatlas.warehouse.tables.models import CHARACTER_NET, NGRAM_WEIGHTS, POOLED_EVIDENCE, POOLING
 from nameatlas.warehouse.tables.predictions import COMMON_NAMES, PREDICTION_SHARDS, PREDICTIONS, SHARDS
 from nameatlas.warehouse.tables.studies import BANGLA_SCORES
@@ -56,16 +57,20 @@ def _shard(number: int, table: Table) -> Step:
 @step(
     PREDICTIONS,
     "predictions",
-    inputs=[*PREDICTION_SHARDS, NAMES, TARGETS],
+    inputs=[*PREDICTION_SHARDS, NAMES, TARGETS, TEAM_TOTALS, POOLED_EVIDENCE, NGRAM_WEIGHTS, POOLING],
     optional=[BANGLA_SCORES],
     checks=[answers_every_name, follows_large_counts],
     kinds=["duckdb"],
 )
 def predictions(work: Work) -> None:
     shards = " UNION ALL ".join(f"FROM {shard.name}" for shard in PREDICTION_SHARDS)
-    with step_engine(work, *PREDICTION_SHARDS, BANGLA_SCORES) as connection:
+    prior_people = work.inputs[POOLING.name].metadata["prior_people"]
+    with step_engine(
+        work, *PREDICTION_SHARDS, BANGLA_SCORES, TEAM_TOTALS, POOLED_EVIDENCE, NGRAM_WEIGHTS
+    ) as connection:
         connection.execute(f"CREATE VIEW shards AS {shards}")
-        write_table(connection, read_sql(__file__, "predictions.sql"), work)
+        connection.execute(f"CREATE VIEW answers AS {read_sql(__file__, 'predictions.sql')}")
+        write_table(connection, updated_answers_query(connection, prior_people), work)
 
 
 STEPS: list[Step] = [common_names, *(_shard(*each) for each in enumerate(PREDICTION_SHARDS)), predictions]

@@ -1,10 +1,13 @@
 """One raw table for each source in the catalogue, and the list of them all."""
 
+from contextlib import suppress
 from typing import Any
 
+import duckdb
 import polars as pl
 
 from nameatlas.assets.step import Step
+from nameatlas.warehouse.connection import connect
 from nameatlas.warehouse.errors import MissingInputError, NameAtlasError
 from nameatlas.warehouse.files import file_sha256
 from nameatlas.warehouse.releases.archive import Archive
@@ -17,10 +20,15 @@ from nameatlas.warehouse.sources.readers.names_dataset import FAMILY_NAMES, GIVE
 from nameatlas.warehouse.sources.reading import LocalFile, read_source
 from nameatlas.warehouse.sources.source import Source
 from nameatlas.warehouse.sources.status import current_source_rows, provenance, source_rows
+from nameatlas.warehouse.sources.swaps import as_statements, refuse_swapped_sexes
+from nameatlas.warehouse.steps.store import Store
 from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.raw import FAMILY_NAME_COUNTRIES, GIVEN_NAME_COUNTRIES, SOURCES
 
 GROUP = "sources"
+_RELEASED_STATEMENTS = """
+    SELECT name_key AS name, male_share, greatest(coalesce(male_count, 0) + coalesce(female_count, 0), 1) AS weight
+    FROM evidence WHERE source_id = ?"""
 
 
 def source_steps(settings: Settings) -> list[Step]:
@@ -46,10 +54,26 @@ def _raw_step(source: Source) -> Step:
     def compute(work: Work) -> pl.DataFrame:
         files = obtain(source, work.settings)
         rows, learned = read_source(source, files)
+        if "sex" in rows.columns and not work.settings.accept_drift:
+            refuse_swapped_sexes(source.id, _released_edition(source, work.settings), as_statements(rows.lazy()))
         work.metadata |= provenance(files) | learned
         return rows
 
-    return Step(source.table, compute, GROUP, watch=watch)
+    return Step(source.table, compute, GROUP, watch=watch, private=source.is_private)
+
+
+def _released_edition(source: Source, settings: Settings) -> pl.LazyFrame:
+    """From the store or, if that was deleted, from the release's evidence."""
+    archive, store = Archive(settings.home), Store(settings.home)
+    release = archive.current()
+    record = release.records.get(source.table.name) if release else None
+    if record and not record.absent and store.is_intact(record):
+        return as_statements(pl.scan_parquet(store.parquet(record), glob=False))
+    if release and record and not record.absent:
+        # A damaged release is for the new one to replace.
+        with suppress(NameAtlasError, duckdb.Error), connect(archive.database(release.id)) as connection:
+            return connection.sql(_RELEASED_STATEMENTS, params=[source.id]).pl().lazy()
+    return as_statements(pl.LazyFrame(schema=source.table.schema))
 
 
 def _obtain_unless_lost(source: Source, settings: Settings) -> list[LocalFile]:

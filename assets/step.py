@@ -35,6 +35,7 @@ class Step:
     `watch` returns whatever else the output depends on: settings, or the hashes of outside files.
     A check's name and docstring are shown in Dagster.
     `after` only orders the step in the graph.
+    A `private` step handles rows that no log may show: it has no preview, and its failures quote none.
     """
 
     output: Artifact
@@ -46,6 +47,7 @@ class Step:
     watch: Callable[[Settings], Any] = lambda settings: None
     kinds: Sequence[str] = ()
     after: Sequence[Artifact] = ()
+    private: bool = False
 
     @property
     def upstream(self) -> list[Artifact]:
@@ -70,6 +72,13 @@ class Step:
             if settings.strict:
                 raise NameAtlasError(f"{name} is missing, and the build is strict: {error}") from error
             return store.commit(Record(name, "absent", absent=str(error))), False
+        except Exception as error:
+            if not self.private:
+                raise
+            is_safe = isinstance(error, NameAtlasError | OSError)
+            cause = str(error) if is_safe else f"{type(error).__name__}, whose message may quote a private list"
+        # Raised out here, since Dagster logs every exception that led to another.
+        raise NameAtlasError(cause)
 
     def would_keep(self, record: Record, settings: Settings) -> bool:
         """Whether `run` would come to this same record, and it passed its checks."""
@@ -95,7 +104,7 @@ class Step:
             store.make_current(record)
             return record, True
         with store.draft(name, version) as folder:
-            work = Work(settings, self.output, folder, inputs, log, watched=watched)
+            work = Work(settings, self.output, folder, inputs, log, watched=watched, private=self.private)
             self._write(work)
             findings = {check.__name__: list(check(work)) for check in self.all_checks}
             record = Record(name, version, folder.name, hash_files(folder), digests, findings, work.metadata)
@@ -120,7 +129,8 @@ class Step:
                 self.output.conform(rows).sink_parquet(work.path(self.output))
             written = work.scan(self.output)
             work.metadata["dagster/row_count"] = written.select(pl.len()).collect().item()
-            work.metadata["preview_md"] = markdown_table(written.head(8).collect())
+            if not self.private:
+                work.metadata["preview_md"] = markdown_table(written.head(8).collect())
 
     def asset(self) -> dg.AssetsDefinition:
         name = self.output.name

@@ -1,6 +1,9 @@
 """Telling a team that a build failed."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import httpx
 
@@ -9,11 +12,14 @@ from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.settings import Settings
 
+_ABSOLUTE_PATH = re.compile(r"(?<![\w:/>])/[^\s:,'\"]+")
+
 
 def notify(settings: Settings, failures: Sequence[Event]) -> None:
     """`text` is the field that Slack, Mattermost and the like display."""
     if not settings.webhook_url:
         return
+    failures = [replace(event, text=_without_paths(event.text, settings)) for event in failures]
     body = {
         "text": "\n".join(["A nameatlas build failed.", *(event.cause for event in failures)]),
         "failures": [{"step": event.step, "cause": event.text} for event in failures],
@@ -26,3 +32,14 @@ def notify(settings: Settings, failures: Sequence[Event]) -> None:
         raise NameAtlasError(f"the webhook could not be reached ({type(error).__name__})") from None
     if not response.is_success:
         raise NameAtlasError(f"the webhook answered with status {response.status_code}")
+
+
+def _without_paths(text: str, settings: Settings) -> str:
+    """A chat channel has more readers than the machine. The known paths go first, as they may hold spaces."""
+    files = [settings.folder / Path(str(entry.get("file"))).expanduser() for entry in settings.sources.values()]
+    known = dict.fromkeys(files, "<its file>") | {settings.home: "<home>", settings.mirror: "<mirror>"}
+    for path in sorted(filter(None, known), key=lambda path: -len(str(path))):
+        text = text.replace(str(path), known[path])
+    for file in files:
+        text = text.replace(file.name, known[file])
+    return _ABSOLUTE_PATH.sub("<path>", text)

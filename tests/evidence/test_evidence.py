@@ -4,22 +4,12 @@ from dataclasses import replace
 
 import polars as pl
 import pytest
+from support.evidence_steps import run
 from support.mirror import small_settings
 
-from nameatlas.assets.evidence import evidence_steps
-from nameatlas.assets.sources import source_steps
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.names.normalisation import engine
-from nameatlas.warehouse.steps.store import Store
 from nameatlas.warehouse.tables import evidence as tables
-
-
-def run(settings, last=tables.TRAINING_SET):
-    for step in [*source_steps(settings), *evidence_steps(settings)]:
-        step.run(settings)
-        if step.output == last:
-            break
-    return lambda table: Store(settings.home).scan(table).collect()
 
 
 def with_lists(folder, **lists):
@@ -27,7 +17,9 @@ def with_lists(folder, **lists):
     settings = small_settings(folder)
     for source_id, (_, text) in lists.items():
         (folder / f"{source_id}.csv").write_text(text, encoding="utf-8")
-    return replace(settings, sources={each: entry | {"file": f"{each}.csv"} for each, (entry, _) in lists.items()})
+    return replace(
+        settings, sources={each: entry | {"file": f"{each}.csv", "publish": True} for each, (entry, _) in lists.items()}
+    )
 
 
 @pytest.fixture(scope="module")

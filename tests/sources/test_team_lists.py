@@ -65,7 +65,23 @@ def test_residents_keep_each_country_s_latest_year(read):
 )
 def test_a_list_in_doubt_fails_with_its_id_and_the_cause(read, text, entry, cause):
     with pytest.raises(NameAtlasError, match=f"source staff: .*{cause}"):
+        read(text, publish=True, **entry)
+
+
+@pytest.mark.parametrize(
+    ("text", "entry", "cause"),
+    [
+        ("Secret,F\nAl,M\n", {}, "no column 'name': name it"),
+        ("Secret,F\nAl,M\n", {"columns": {"name": "who"}}, "no column 'who'"),
+        ("name,sex\nAl,M\nBo,Secret\n", {}, "should hold a sex.*from row 2 .*sexes = "),
+        ("name,sex,count\nAl,M,Secret\n", {}, "'count' should hold whole numbers"),
+        ("name,sex,year\nAl,M,Secret\n", {}, "'year' should hold whole numbers"),
+    ],
+)
+def test_the_cause_quotes_no_cell_of_a_private_list(read, text, entry, cause):
+    with pytest.raises(NameAtlasError, match=cause) as raised:
         read(text, **entry)
+    assert "Secret" not in str(raised.value)
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,7 @@ def test_the_steps_score_listed_names_and_distil_the_rule_for_new_ones(bangla_li
     (settings.mirror / "bd_bangla").mkdir()
     listed = bangla_list.select(Name="name", Gender=(pl.col("sex") == "F").cast(int))
     listed.write_csv(settings.mirror / "bd_bangla" / "bangla.csv")
-    for name in ("raw_bd_bangla", "sources", "evidence", "name_totals", "romanised_totals", "names"):
+    for name in ("raw_bd_bangla", "source_evidence", "name_totals", "romanised_totals", "names"):
         run_step(settings, name)
 
     record, folder = run_step(settings, "bangla_scores")

@@ -1,4 +1,4 @@
-"""A small invented world, given as team lists, on which the whole graph builds in seconds."""
+"""A small invented world, on which the whole graph builds in seconds. Its published lists teach the models."""
 
 import csv
 import json
@@ -62,7 +62,7 @@ def _world(folder: Path):
         "exclude": ("names_dataset",),
         "grid_names": 100,
         "feature_names": 300,
-        "sources": {source_id: dict(entry) for source_id, entry in SOURCES.items()},
+        "sources": {source_id: entry | {"publish": True} for source_id, entry in SOURCES.items()},
     }
 
 

@@ -1,18 +1,20 @@
 """What must hold of the evidence and the training set, beyond their declarations."""
 
+from typing import cast
+
 import polars as pl
 
+from nameatlas.warehouse.evidence.rows import DROPPED_FILE
+from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.sql import read_sql
 from nameatlas.warehouse.steps.engine import step_engine
 from nameatlas.warehouse.steps.store import Finding
 from nameatlas.warehouse.steps.work import Work
-from nameatlas.warehouse.tables.evidence import EVIDENCE, NAME_TOTALS, NAMES, TRAINING_SET
-from nameatlas.warehouse.tables.raw import SOURCES
+from nameatlas.warehouse.tables.evidence import NAME_TOTALS, NAMES, TRAINING_SET
 
-DROPPED_FILE = "dropped.parquet"
 _EXAMPLES = 5
 # A compilation may be all repeats, and a dense grid mostly suppressed cells, with nothing wrong.
-_HARMLESS_REASONS = ("repeats a list that is loaded", "suppressed or zero count")
+_HARMLESS_REASONS = ("repeats a list that is loaded", "taken from an excluded list", "suppressed or zero count")
 
 
 def none_of(expectation: str, offenders: pl.DataFrame, template: str, severity: str = "error") -> Finding:
@@ -31,22 +33,29 @@ def every_source_contributes(work: Work) -> list[Finding]:
         .group_by("source_id")
         .agg(pl.col("reason", "example").first(), dropped=pl.sum("row_count"))
     )
-    unusable = dropped.join(work.scan(SOURCES), on="source_id").filter(pl.col("dropped") > 0.9 * pl.col("row_count"))
-    template = "{source_id} loses {dropped:,} of {row_count:,} rows, most for: {reason} (such as {example!r})"
-    return [none_of("usable rows in every source", unusable.collect(), template)]
+    read = pl.DataFrame(
+        [(name.removeprefix("raw_"), each.row_count) for name, each in work.inputs.items() if not each.absent],
+        ["source_id", "row_count"],
+        orient="row",
+    )
+    unusable = dropped.collect().join(read, on="source_id").filter(pl.col("dropped") > 0.9 * pl.col("row_count"))
+    example = pl.format(" (such as '{}')", "example").fill_null("")
+    template = "{source_id} loses {dropped:,} of {row_count:,} rows, most for: {reason}{example}"
+    return [none_of("usable rows in every source", unusable.with_columns(example=example), template)]
 
 
 def lists_hold_both_sexes(work: Work) -> list[Finding]:
     """A list that is nearly all of one sex may have lost a file. It only warns, as a team's list can be so."""
-    mixes = work.scan(EVIDENCE).group_by("source_id").agg(pl.mean("male_share"))
+    mixes = work.scan(cast(Table, work.output)).group_by("source_id").agg(pl.mean("male_share"))
     lopsided = mixes.filter(~pl.col("male_share").is_between(0.1, 0.9)).collect()
     return [none_of("both sexes in every source", lopsided, "{source_id} is {male_share:.0%} male", "warning")]
 
 
 def sexes_are_not_swapped(work: Work) -> list[Finding]:
     """Each source agrees with most of the others that share names with it."""
-    with step_engine(work, NAME_TOTALS) as connection:
-        swapped = connection.sql(read_sql(__file__, "swapped_sexes.sql")).pl()
+    checked = cast(Table, work.output)
+    with step_engine(work, *{checked, NAME_TOTALS}) as connection:
+        swapped = connection.sql(read_sql(__file__, "swapped_sexes.sql", {"checked": checked.name})).pl()
     template = (
         "the sexes of {source_id} look swapped: it agrees with {peers} other source(s) on {agreement:.0%} of names"
     )

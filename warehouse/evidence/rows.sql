@@ -1,4 +1,4 @@
--- Reads raw_rows, sources, the two spreads, compiled_from, country_aliases and placeholders.
+-- Reads raw_rows, sources, the two spreads, drawn_on, country_aliases and placeholders.
 -- Leaves judged_rows and usable_evidence.
 
 -- Chinese and Korean family names are given names' syllables too, so there a high rank is enough.
@@ -10,7 +10,7 @@ LEFT JOIN (SELECT name_key, _na_sum(bearers) AS as_given FROM given_name_spread 
 WHERE as_family > 2 * coalesce(as_given, 0) + 300 OR eastern_rank <= 100;
 
 CREATE TEMP TABLE faulted_rows AS
-SELECT source_id, kind, origin, name_key, country_code, birth_year, sex, count, share, frequency,
+SELECT source_id, kind, origin, name_key, country_code, birth_year, sex, count, share, frequency, is_published,
     CASE WHEN coalesce(name_key, '') = '' THEN 'no name'
          WHEN name_key IN (FROM placeholders) THEN 'placeholder'
          WHEN NOT regexp_full_match(name_key, '''?\pL[\pL\pM]*(?:[ ''.-]{1,2}\pL[\pL\pM]*)*[''.]?')
@@ -26,37 +26,49 @@ SELECT source_id, kind, origin, name_key, country_code, birth_year, sex, count, 
               IN (FROM clear_family_names) THEN 'ends in a family name'
     END AS fault
 FROM (
-    SELECT raw_rows.*, name_key(name) AS name_key, _na_country_key(country) AS country_key,
+    SELECT raw_rows.*, sources.is_published, name_key(name) AS name_key, _na_country_key(country) AS country_key,
         -- A compilation's head counts have no years, so like counts of residents they add to nothing.
         CASE WHEN kind = 'share' AND count IS NOT NULL THEN 'residents' ELSE kind END AS kind
     FROM raw_rows JOIN sources USING (source_id)
 )
 LEFT JOIN country_aliases USING (country_key);
 
--- What each compilation could have copied, with and without the country.
+-- What a compilation's rows could have been copied from, with and without the country.
 CREATE TEMP TABLE copyable AS
-SELECT DISTINCT compilation AS source_id, folded_key, unnest([coalesce(country_code, ''), '']) AS place
+SELECT DISTINCT compilation AS source_id, named_origin, folded_key, unnest([coalesce(country_code, ''), '']) AS place
 FROM (
     SELECT source_id, folded_key(name_key) AS folded_key, country_code
     FROM (SELECT DISTINCT source_id, name_key, country_code FROM faulted_rows
-          WHERE fault IS NULL AND source_id IN (SELECT upstream FROM compiled_from))
+          WHERE fault IS NULL AND source_id IN (SELECT upstream FROM drawn_on))
 ) AS listed
-JOIN compiled_from ON upstream = listed.source_id;
+JOIN drawn_on ON upstream = listed.source_id;
 
--- A row that names its origin is a repeat if that list is loaded. One that doesn't is taken for a repeat if any
--- list that the compilation drew on has the name.
-CREATE TEMP TABLE repeats AS
-SELECT rowid AS repeated_row FROM faulted_rows
-WHERE origin <> source_id AND origin IN (SELECT source_id FROM sources WHERE status = 'loaded')
-UNION
-SELECT compiled_row FROM (
-    SELECT rowid AS compiled_row, source_id, folded_key(name_key) AS folded_key, coalesce(country_code, '') AS place
-    FROM faulted_rows WHERE count IS NULL AND source_id IN (SELECT compilation FROM compiled_from)
-) SEMI JOIN copyable USING (source_id, folded_key, place);
+-- A row whose origin is a list of the catalogue goes the way of that list. One that only may come from a list is a
+-- repeat if the list has the name, unless it is a head count: those add to nothing.
+CREATE TEMP TABLE copies AS
+WITH compiled AS NOT MATERIALIZED (
+    SELECT rowid AS copy, source_id, coalesce(origin, '') AS named_origin, name_key, count,
+        coalesce(country_code, '') AS place
+    FROM faulted_rows WHERE source_id IN (SELECT compilation FROM drawn_on)
+), traced AS (
+    SELECT copy, status = 'excluded' AS is_excluded
+    FROM compiled JOIN sources ON sources.source_id = named_origin WHERE status <> 'missing'
+    UNION ALL
+    SELECT copy, true FROM compiled SEMI JOIN (
+        FROM drawn_on JOIN sources ON upstream = source_id WHERE status = 'excluded'
+    ) AS left_out ON compilation = compiled.source_id AND left_out.named_origin = compiled.named_origin
+        AND (compiled.named_origin <> '' OR left_out.country_code = place)
+    UNION ALL
+    SELECT copy, false FROM (
+        SELECT *, folded_key(name_key) AS folded_key FROM compiled
+        WHERE count IS NULL AND named_origin IN (SELECT named_origin FROM drawn_on)
+    ) SEMI JOIN copyable USING (source_id, named_origin, folded_key, place)
+)
+SELECT copy, if(bool_or(is_excluded), 'taken from an excluded list', 'repeats a list that is loaded') AS copy_fault
+FROM traced GROUP BY ALL;
 
 CREATE TEMP VIEW judged_rows AS
-SELECT *, coalesce(fault, CASE WHEN rowid IN (FROM repeats) THEN 'repeats a list that is loaded' END) AS reason
-FROM faulted_rows;
+SELECT *, coalesce(fault, copy_fault) AS reason FROM faulted_rows LEFT JOIN copies ON copy = faulted_rows.rowid;
 
 CREATE TEMP VIEW usable_evidence AS
 WITH weighed AS (

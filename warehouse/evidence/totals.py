@@ -7,6 +7,8 @@ from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.sql import read_sql
 from nameatlas.warehouse.tables.evidence import SPLITS
 
+_MOST_LISTED_IN_A_COUNTRY = 50_000
+
 
 def create_balanced_counts(connection: duckdb.DuckDBPyConnection) -> None:
     """The view `balanced_counts`, over `evidence`."""
@@ -15,7 +17,7 @@ def create_balanced_counts(connection: duckdb.DuckDBPyConnection) -> None:
 
 def name_totals_query(connection: duckdb.DuckDBPyConnection) -> str:
     create_balanced_counts(connection)
-    return read_sql(__file__, "name_totals.sql")
+    return read_sql(__file__, "name_totals.sql", {"most_listed": _MOST_LISTED_IN_A_COUNTRY})
 
 
 def spread_query(ranks: Table) -> str:

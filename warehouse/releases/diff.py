@@ -25,9 +25,20 @@ def compare(archive: Archive, old: Manifest, new: Manifest) -> Difference:
     with open_duckdb() as connection:
         for alias, manifest in (("old", old), ("new", new)):
             _attach(connection, archive, manifest, alias)
-        query = read_sql(__file__, "relabelled.sql", {"male_from": MALE_FROM, "female_up_to": FEMALE_UP_TO})
+        sources = changed_sources(old, new)
+        otherwise = _unseen_causes(connection, sources)
+        values = {"male_from": MALE_FROM, "female_up_to": FEMALE_UP_TO, "otherwise": otherwise}
+        query = read_sql(__file__, "relabelled.sql", values)
         added, removed = _names_only_in(connection, "new", "old"), _names_only_in(connection, "old", "new")
-        return Difference(changed_sources(old, new), added, removed, connection.sql(query).pl())
+        return Difference(sources, added, removed, connection.sql(query).pl())
+
+
+def _unseen_causes(connection: duckdb.DuckDBPyConnection, changed: list[str]) -> str:
+    """What can move an answer without changing its evidence: the private lists that changed, and the models."""
+    in_evidence = connection.sql("SELECT source_id FROM old.evidence UNION SELECT source_id FROM new.evidence")
+    shown = {source for (source,) in in_evidence.fetchall()}
+    private = [source for source in changed if source not in shown]
+    return " ".join(private if private and private == changed else [*private, "models"])
 
 
 def _attach(connection: duckdb.DuckDBPyConnection, archive: Archive, manifest: Manifest, alias: str) -> None:

@@ -1,6 +1,6 @@
 -- The rows of `predictions` whose label differs between the releases attached as `old` and `new`.
 -- A change is put down to the sources whose evidence for that name and country changed; failing that, to those whose
--- evidence for the name changed elsewhere; failing that, to the refitted models.
+-- evidence for the name changed elsewhere; failing that, to a private list or the refitted models.
 CREATE TEMP MACRO label_of(maleness) AS
     CASE WHEN maleness >= {{male_from}} THEN 'male' WHEN maleness <= {{female_up_to}} THEN 'female' ELSE 'neither' END;
 
@@ -35,7 +35,7 @@ changed_here AS (
 changed_anywhere AS (
     SELECT name_key, string_agg(DISTINCT source_id, ' ' ORDER BY source_id) AS sources FROM changed GROUP BY ALL
 )
-SELECT r.* EXCLUDE (has_own_evidence), coalesce(here.sources, anywhere.sources, 'models') AS changed_by
+SELECT r.* EXCLUDE (has_own_evidence), coalesce(here.sources, anywhere.sources, '{{otherwise}}') AS changed_by
 FROM relabelled r
 LEFT JOIN changed_here here ON r.name_key = here.name_key AND r.country_code = here.country_code
 LEFT JOIN changed_anywhere anywhere ON r.name_key = anywhere.name_key

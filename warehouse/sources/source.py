@@ -69,6 +69,7 @@ class TeamList(Entry):
     suppression_floor: int = Field(default=1, ge=1)
     publisher: str = "nameatlas.toml"
     licence: str = "The team's own"
+    publish: bool = False  # whether its rows may appear in a release, and its cells in a message
 
 
 class Source(Entry):
@@ -87,6 +88,10 @@ class Source(Entry):
     files: tuple[Edition, ...] = ()
     optional_from: int | None = None  # an older mirror may end before this year's files
     team: TeamList | None = None
+
+    @property
+    def is_private(self) -> bool:
+        return self.team is not None and not self.team.publish
 
     @property
     def table(self) -> Table:

@@ -25,10 +25,10 @@ _KEY = "_key"
 def declared_expectations(work: Work) -> list[Finding]:
     """Great Expectations: the declared columns, key, ranges and row floor."""
     table = cast(Table, work.output)
-    return validate(table, work.scan(table))
+    return validate(table, work.scan(table), show_rows=not work.private)
 
 
-def validate(table: Table, rows: pl.LazyFrame) -> list[Finding]:
+def validate(table: Table, rows: pl.LazyFrame, show_rows: bool = True) -> list[Finding]:
     columns = _columns_finding(table, rows.collect_schema())
     if not columns.success:
         return [columns]
@@ -40,7 +40,8 @@ def validate(table: Table, rows: pl.LazyFrame) -> list[Finding]:
             findings.append(Finding(expectation.description, True))
         else:
             suspects = [sample.rows] if expectation.column == _KEY else batches(rows)
-            findings.append(Finding(expectation.description, False, _offenders(table, expectation, suspects)))
+            detail = _offenders(table, expectation, suspects) if show_rows else None
+            findings.append(Finding(expectation.description, False, detail))
     return findings
 
 

@@ -25,6 +25,7 @@ class Work:
     # Shown in the Dagster UI. Values are JSON; a string under a key that ends in `_md` is Markdown.
     metadata: dict[str, Any] = field(default_factory=dict)
     watched: Any = None  # what the step's `watch` returned
+    private: bool = False  # whether checks must leave out the offending rows
 
     def has(self, artifact: Artifact) -> bool:
         return artifact.name in self.inputs and not self.inputs[artifact.name].absent

@@ -6,7 +6,7 @@ import polars as pl
 
 from nameatlas.warehouse.schema import Column, Table
 from nameatlas.warehouse.tables.columns import BIRTH_YEAR, COUNTRY_CODE, FOLD, FOLDED_KEY, NAME_KEY, SHARE, SOURCE_ID
-from nameatlas.warehouse.tables.raw import KINDS
+from nameatlas.warehouse.tables.raw import KINDS, SUPPRESSION_FLOOR
 
 SPLITS = {"train": (0, 1, 2, 3, 4, 5, 6), "validation": (7, 8), "test": (9,)}
 
@@ -43,7 +43,7 @@ def _count(sex: str) -> Column:
 
 EVIDENCE = Table(
     "evidence",
-    "Every usable statement of every source, under one normalisation, with nothing counted twice.",
+    "Every usable statement of every source but a private list, under one normalisation, with nothing counted twice.",
     (
         NAME_KEY.but(derived_from=("*.name",)),
         SOURCE_ID,
@@ -59,6 +59,26 @@ EVIDENCE = Table(
         FREQUENCY,
     ),
     key=("name_key", "source_id", "kind", "origin", "country_code", "birth_year"),
+    min_rows=0,
+)
+
+SOURCE_EVIDENCE = replace(
+    EVIDENCE, name="source_evidence", description="The evidence of the catalogue's sources.", published=False
+)
+
+_IS_PUBLISHED = Column("is_published", pl.Boolean, "Whether the list says `publish = true`.")
+
+TEAM_EVIDENCE = replace(
+    SOURCE_EVIDENCE,
+    name="team_evidence",
+    description="The evidence of a team's own lists, with the private ones' whole names cut to the given name.",
+    columns=(*EVIDENCE.columns, SUPPRESSION_FLOOR, _IS_PUBLISHED),
+)
+
+TEACHING_EVIDENCE = replace(
+    TEAM_EVIDENCE,
+    name="teaching_evidence",
+    description="What the models learn from a team's lists: nothing, unless the catalogue's sources give too little.",
 )
 
 DROPPED_ROWS = Table(
@@ -68,7 +88,7 @@ DROPPED_ROWS = Table(
         SOURCE_ID,
         Column("reason", pl.String, "Why they were dropped."),
         Column("row_count", pl.Int64, "Rows dropped.", between=(1, None)),
-        Column("example", pl.String, "One of the names.", nullable=True),
+        Column("example", pl.String, "One of the names, unless the list is private.", nullable=True),
     ),
     key=("source_id", "reason"),
     min_rows=0,
@@ -87,11 +107,19 @@ NAME_TOTALS = Table(
         Column(
             "recorded_share", pl.Float64, "The male share as recorded.", between=SHARE, derived_from=("*.male_share",)
         ),
-        PEOPLE.but(derived_from=("evidence.male_count", "evidence.female_count")),
+        PEOPLE.but(derived_from=("*.male_count", "*.female_count")),
         FREQUENCY,
     ),
     key=("name_key", "source_id", "kind", "origin", "country_code"),
     published=False,
+)
+
+TEAM_TOTALS = replace(
+    NAME_TOTALS,
+    name="team_totals",
+    description="The totals of a team's lists, which update the answers for their own names.",
+    columns=(*NAME_TOTALS.columns, _IS_PUBLISHED),
+    min_rows=0,
 )
 
 NAMES = Table(

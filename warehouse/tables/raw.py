@@ -23,6 +23,10 @@ def raw_table(source_id: str, description: str = "", min_rows: int = 1) -> Table
     return Table(f"raw_{source_id}", description, RAW_COLUMNS, min_rows=min_rows, published=False)
 
 
+SUPPRESSION_FLOOR = Column(
+    "suppression_floor", pl.Int32, "The smallest count it prints: 1 where it hides none.", between=(1, None)
+)
+
 SOURCES = Table(
     "sources",
     "Every source in the catalogue: who publishes it, under what licence, and whether this release holds it.",
@@ -31,9 +35,7 @@ SOURCES = Table(
         Column("status", pl.String, "Whether it is in the release.", values=("loaded", "missing", "excluded")),
         COUNTRY_CODE.but(meaning="The country it covers. NULL where it covers several."),
         Column("kind", pl.String, "Head counts of births or residents, shares, or bare labels.", values=KINDS),
-        Column(
-            "suppression_floor", pl.Int32, "The smallest count it prints: 1 where it hides none.", between=(1, None)
-        ),
+        SUPPRESSION_FLOOR,
         Column("publisher", pl.String, "Who to credit."),
         Column("licence", pl.String, "Its licence."),
         Column("url", pl.String, "Where it comes from.", nullable=True),

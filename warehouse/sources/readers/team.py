@@ -1,11 +1,13 @@
 """A team's own list: a name and a sex in each row, and perhaps a count, a country and a year."""
 
+import re
 from dataclasses import dataclass
 
 import polars as pl
 
-from nameatlas.warehouse.formats.user_tables import columns_like, find_column, read_user_table
-from nameatlas.warehouse.sources.readers.values import numbers, refuse_values, sexes
+from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.formats.user_tables import UserTable, columns_like, find_column, read_user_table
+from nameatlas.warehouse.sources.readers.values import WrongValuesError, numbers, refuse_values, sexes
 from nameatlas.warehouse.sources.source import TeamList
 
 _HEADINGS = {
@@ -23,6 +25,7 @@ _WORDS = {
     "U": ("U", "X", "?", "unknown", "other", "non-binary", "nonbinary", "N/A", "NA", "NULL", "-", ""),
 }
 _NO_FIGURE = r"(?i)^(<\s*\d+|\*+|\.+|-|–|x|n/?a|#n/a|null)$"
+_FROM_A_QUOTE = re.compile(r"""(?<!\w)['"`].*""", re.DOTALL)
 _GROUPED = r"^[1-9]\d{0,2}(([,.'’\s]\d{3})+|(,\d\d)+,\d{3})$"
 
 
@@ -34,20 +37,41 @@ class TeamRows:
 
 
 def read_team_list(team: TeamList) -> TeamRows:
-    wanted = [*team.columns.values(), *(heading for headings in _HEADINGS.values() for heading in headings)]
-    read = read_user_table(team.file, wanted, sheet=team.sheet, separator=team.separator, encoding=team.encoding)
+    """No error quotes a cell of a private list, nor its first row, which may not be a header."""
+    read = _table(team)
     columns = _columns(read.rows, team)
     unused = [column for column in read.rows.columns if column not in columns.values()]
     kind = _kind(team, columns, unused)
     table = _without_notes(read.rows, columns)
-    rows = _rows({role: table[column] for role, column in columns.items()}, team)
+    try:
+        rows = _rows({role: table[column] for role, column in columns.items()}, team)
+    except WrongValuesError as error:
+        advice = ': say what each means, as in sexes = { 1 = "M", 2 = "F" }' if error.column == columns["sex"] else ""
+        raise ValueError((str(error) if team.publish else error.unquoted) + advice) from None
     used = "read " + ", ".join(f"{column.strip()!r} as {role}" for role, column in columns.items())
-    return TeamRows(_of_kind(rows, kind), kind, "; ".join(filter(None, [used, read.caution])))
+    return TeamRows(
+        _of_kind(rows, kind), kind, "; ".join(filter(None, [None if team.publish else "private", used, read.caution]))
+    )
+
+
+def _table(team: TeamList) -> UserTable:
+    wanted = [*team.columns.values(), *(heading for headings in _HEADINGS.values() for heading in headings)]
+    try:
+        return read_user_table(team.file, wanted, sheet=team.sheet, separator=team.separator, encoding=team.encoding)
+    except NameAtlasError as error:
+        # A library's message may quote the text that it stumbled on.
+        raise NameAtlasError(str(error) if team.publish else _FROM_A_QUOTE.sub("…", str(error))) from None
 
 
 def _columns(table: pl.DataFrame, team: TeamList) -> dict[str, str]:
     """The file's column for each role that it fills."""
-    named: dict[str, str] = {role: find_column(table, heading) for role, heading in team.columns.items()}
+    others = f", only {', '.join(map(repr, table.columns[:12]))}" if team.publish else ""
+    named: dict[str, str] = {}
+    for role, heading in team.columns.items():
+        try:
+            named[role] = find_column(table, heading)
+        except ValueError:
+            raise ValueError(f"it has no column {heading!r}{others}") from None
     free = table.drop(named.values())
     found = {
         role: [each for heading in usual for each in columns_like(free, heading)] for role, usual in _HEADINGS.items()
@@ -55,8 +79,7 @@ def _columns(table: pl.DataFrame, team: TeamList) -> dict[str, str]:
     columns = {role: candidates[0] for role, candidates in found.items() if candidates} | named
     for role in ("name", "sex"):
         if role not in columns:
-            headings = ", ".join(map(repr, table.columns[:12]))
-            raise ValueError(f'it has no column {role!r}, only {headings}: name it with columns.{role} = "..."')
+            raise ValueError(f'it has no column {role!r}{others}: name it with columns.{role} = "..."')
     return columns
 
 
@@ -83,10 +106,7 @@ def _without_notes(table: pl.DataFrame, columns: dict[str, str]) -> pl.DataFrame
 
 def _rows(cells: dict[str, pl.Series], team: TeamList) -> pl.DataFrame:
     words = {word: sex for sex, usual in _WORDS.items() for word in usual} | team.sexes
-    try:
-        rows = {"name": cells["name"], "sex": sexes(cells["sex"], words)}
-    except ValueError as error:
-        raise ValueError(f'{error}: say what each means, as in sexes = {{ 1 = "M", 2 = "F" }}') from error
+    rows = {"name": cells["name"], "sex": sexes(cells["sex"], words)}
     if "count" in cells:
         rows["count"] = _whole_numbers(cells["count"])
     if "year" in cells:
@@ -103,7 +123,7 @@ def _whole_numbers(text: pl.Series) -> pl.Series:
     """People come whole, so 1.234 and 1,234 both mean 1234. Only a column that always ends in .000 is in doubt."""
     cells = text.str.strip_chars().str.replace(_NO_FIGURE, "")
     if (figures := cells.filter(cells != "")).len() and figures.str.contains(r"^\d+[.,]000$").all():
-        raise ValueError(f"{figures[0]!r} in the column {text.name!r} may be decimals or thousands: use plain digits")
+        raise ValueError(f"the .000 in the column {text.name!r} may be decimals or thousands: use plain digits")
     ungrouped = cells.str.replace_all(r"\D", "").zip_with(cells.str.contains(_GROUPED), cells)
     return numbers(ungrouped.str.replace(r"[.,]00?$", ""), pl.Int64, [""])
 

@@ -6,10 +6,20 @@ from typing import Any
 import polars as pl
 
 
+class WrongValuesError(ValueError):
+    """Its message quotes some of them. `unquoted` only says where they are."""
+
+    def __init__(self, text: pl.Series, wrong: pl.Series, expected: str) -> None:
+        examples = ", ".join(repr(value or "") for value in text.filter(wrong).unique(maintain_order=True).head(3))
+        rule, count = f"the column {text.name!r} should hold {expected}", f"in {wrong.sum():,} rows"
+        super().__init__(f"{rule}, but has {examples} {count}")
+        self.column = text.name
+        self.unquoted = f"{rule}, but doesn't {count}, from row {wrong.arg_true()[0] + 1:,} of the data"
+
+
 def refuse_values(text: pl.Series, wrong: pl.Series, expected: str) -> None:
     if wrong.any():
-        examples = ", ".join(repr(value or "") for value in text.filter(wrong).unique(maintain_order=True).head(3))
-        raise ValueError(f"the column {text.name!r} should hold {expected}, but has {examples} in {wrong.sum():,} rows")
+        raise WrongValuesError(text, wrong, expected)
 
 
 def sexes(text: pl.Series, words: Mapping[str, str]) -> pl.Series:

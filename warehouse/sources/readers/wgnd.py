@@ -4,6 +4,7 @@ import gzip
 import tomllib
 import zlib
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import IO
 
@@ -17,11 +18,11 @@ _COLUMNS = {"name", "code", "gender", "wgt", "nobs", "src", "gchar12", "gchar1",
 
 
 def read_wgnd(path: Path, source: Source) -> pl.DataFrame:
-    codes = tomllib.loads((Path(__file__).parent / "wgnd.toml").read_text(encoding="utf-8"))
+    codes = _codes()
     table = _one_vote_a_row(_cells(path))
     rows = {"name": table["name"], "sex": sexes(table["gender"], codes["sexes"] | {"": "U"})}
     if "code" in table.columns:
-        rows["country"] = table["code"].replace(codes["countries"])
+        rows["country"] = table["code"].replace(codes["countries"]).replace("", None)
     if "wgt" in table.columns:
         # Stored as 32-bit floats, so a whole share can print as 1.0000001.
         shares = numbers(table["wgt"], pl.Float64, [""])
@@ -30,10 +31,23 @@ def read_wgnd(path: Path, source: Source) -> pl.DataFrame:
     if "src" in table.columns:
         rows["origin"] = table["src"].replace(codes["origins"])
     if "nobs" in table.columns:
-        # Outside government lists, `nobs` counts listings rather than people.
-        people = pl.when(table["src"].str.ends_with("_gov")).then(numbers(table["nobs"], pl.Float64, [""]))
+        # Outside a country's own government lists, `nobs` counts listings rather than people.
+        is_census = table["src"].str.contains("^[A-Z]{2}_gov$")
+        people = pl.when(is_census).then(numbers(table["nobs"], pl.Float64, [""]))
         rows["count"] = pl.select(people.round()).to_series()
     return pl.DataFrame(rows)
+
+
+def lists_drawn_on(source: Source) -> list[tuple[str, str]]:
+    """Each origin of a compilation's rows, or "" for none, with a list of the catalogue that is among their sources."""
+    if source.reader != "wgnd":
+        return []
+    return [*(("", upstream) for upstream in source.compiled_from), *_codes()["includes"].items()]
+
+
+@cache
+def _codes() -> dict[str, dict[str, str]]:
+    return tomllib.loads((Path(__file__).parent / "wgnd.toml").read_text(encoding="utf-8"))
 
 
 def detail(path: Path) -> tuple[bool, bool, int]:

@@ -1,0 +1,13 @@
+from nameatlas.assets.evidence import evidence_steps
+from nameatlas.assets.sources import source_steps
+from nameatlas.warehouse.steps.store import Store
+from nameatlas.warehouse.tables.evidence import TRAINING_SET
+
+
+def run(settings, last=TRAINING_SET):
+    """Runs the steps up to `last`, without Dagster, and returns a function that reads their tables."""
+    for step in [*source_steps(settings), *evidence_steps(settings)]:
+        step.run(settings)
+        if step.output == last:
+            break
+    return lambda table: Store(settings.home).scan(table).collect()
