@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+_drafts: set[Path] = set()
+
 
 def file_sha256(path: Path) -> str:
     with path.open("rb") as file:
@@ -37,11 +39,19 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yields a scratch path beside `path`, which takes its place if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".draft-{uuid.uuid4().hex}{path.suffix}")
+    _drafts.add(draft)
     try:
         yield draft
         flush_to_disk(draft)
         draft.replace(path)
     finally:
+        draft.unlink(missing_ok=True)
+        _drafts.discard(draft)
+
+
+def remove_drafts() -> None:
+    """For a process that is about to end without unwinding."""
+    for draft in list(_drafts):
         draft.unlink(missing_ok=True)
 
 

@@ -2,17 +2,17 @@
 
 import argparse
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
 import duckdb
 
-from nameatlas.cli.people_files import deliver, destination, mention_unscored, open_people, overwrites_input
+from nameatlas.cli.people_files import deliver, destination, new_labels, open_people, overwrites_input
 from nameatlas.cli.row_display import TERMINAL_ROWS, tell
-from nameatlas.scoring.batches import SCORE_COLUMNS, added_labels, scored_batches
+from nameatlas.scoring.batches import SCORE_COLUMNS, scored_batches
 from nameatlas.scoring.columns import PeopleColumns
 from nameatlas.scoring.connection import scoring_connection
+from nameatlas.scoring.tally import Tally
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.formats.table import Batch, Format, TableStream
 
@@ -20,46 +20,48 @@ from nameatlas.warehouse.formats.table import Batch, Format, TableStream
 def predict_file(arguments: argparse.Namespace) -> None:
     kind = destination(arguments)
     previewing = kind is None and sys.stdout.isatty()
-    with scoring_connection() as connection, open_people(arguments) as (table, columns):
-        if overwrites_input(arguments):
+    with scoring_connection() as connection, open_people(connection, arguments) as people:
+        table = people.table
+        if overwrites_input(table, arguments.output):
             _refuse_to_lose_anything(table)
         if kind is Format.WORKBOOK:
             from nameatlas.warehouse.formats.workbook_writer import fitting_a_sheet
 
             table = fitting_a_sheet(table)
         elif previewing:
-            table = replace(table, batches=(Batch(batch.rows.head(TERMINAL_ROWS + 1)) for batch in table.batches))
-        labels, tally = _labels(table), Counter[str]()
-        batches = _scored(connection, table, columns, labels, tally)
+            table = replace(table, batches=_enough_to_show(table.batches))
+        labels, tally = new_labels(SCORE_COLUMNS, table), Tally(people.columns)
+        batches = _scored(connection, table, people.columns, labels, tally)
         deliver(replace(table, headings=[*table.headings, *labels], batches=batches), arguments.output)
-    if not previewing:
-        mention_unscored(tally["rows"], tally["scored"])
+    for note in tally.notes():
+        tell(note)
     if kind:
-        tell(f"Wrote {tally['rows']:,} rows to {arguments.output}.")
+        tell(f"Wrote {tally.rows:,} rows to {arguments.output}.")
+
+
+def _enough_to_show(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Whole batches, because the order of the names is learned from many rows."""
+    rows = 0
+    for batch in batches:
+        yield batch
+        if (rows := rows + len(batch.rows)) > TERMINAL_ROWS:
+            return
 
 
 def _refuse_to_lose_anything(table: TableStream) -> None:
-    if table.format is Format.WORKBOOK or table.title_rows:
-        lost = "formulas, formatting and other sheets" if table.format is Format.WORKBOOK else "rows above the header"
-        raise NameAtlasError(f"writing over the input would lose its {lost}: give -o another name")
-
-
-def _labels(table: TableStream) -> list[str]:
-    labels = added_labels(SCORE_COLUMNS, table.columns)
-    for usual, label in zip(SCORE_COLUMNS, labels, strict=True):
-        if label != usual:
-            tell(f"The table has its own {usual!r}, so the new column is {label!r}.")
-    return labels
+    losses = {
+        "lose its formulas, formatting and other sheets": table.format is Format.WORKBOOK,
+        "lose its rows above the header": table.title_rows,
+        "garble it for good if its encoding is not the one assumed": table.assumption,
+        "put the rows of every part into one of them": len(table.files) > 1,
+    }
+    if loss := next((loss for loss, applies in losses.items() if applies), None):
+        raise NameAtlasError(f"writing over the input would {loss}: give -o another name")
 
 
 def _scored(
-    connection: duckdb.DuckDBPyConnection,
-    table: TableStream,
-    columns: PeopleColumns,
-    labels: list[str],
-    tally: Counter[str],
+    connection: duckdb.DuckDBPyConnection, table: TableStream, columns: PeopleColumns, labels: list[str], tally: Tally
 ) -> Iterator[Batch]:
     for batch, found in scored_batches(connection, table.batches, columns):
-        tally.update(rows=len(found), scored=found["maleness"].count())
-        found.columns = labels
-        yield replace(batch, rows=batch.rows.hstack(found))
+        tally.add(batch.rows, found)
+        yield replace(batch, rows=batch.rows.hstack(found.select(**dict(zip(labels, SCORE_COLUMNS, strict=True)))))

@@ -4,13 +4,12 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any
 
 import duckdb
 import polars as pl
 
 from nameatlas.scoring.columns import PeopleColumns
-from nameatlas.warehouse.connection import release_cursor
+from nameatlas.scoring.queries import through
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.formats.table import Batch, free_label
 
@@ -21,24 +20,6 @@ _QUERY_ROWS = 300_000
 _BATCHES_AT_ONCE = 2
 # Shares only count the different names, and a number takes less memory than a name.
 _SPELLING = pl.when(pl.col("given_name").is_not_null()).then(pl.col("given_name").hash())
-
-
-class _ArrowStream:
-    """Hides a frame's type from DuckDB, which would import PyArrow and NumPy to convert it."""
-
-    def __init__(self, frame: pl.DataFrame) -> None:
-        self._frame = frame
-
-    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any:
-        return self._frame.__arrow_c_stream__(requested_schema)
-
-
-def _through(connection: duckdb.DuckDBPyConnection, macro: str, frame: pl.DataFrame) -> pl.DataFrame:
-    # Copied into a table, because DuckDB takes a stream for a single row and plans its joins accordingly.
-    with release_cursor(connection) as own:
-        own.register("_na_stream", _ArrowStream(frame))
-        own.execute("CREATE TEMP TABLE _na_frame AS FROM _na_stream")
-        return pl.DataFrame(own.sql(f"FROM {macro}('_na_frame')"))
 
 
 def scored_batches(
@@ -66,7 +47,7 @@ def scores(connection: duckdb.DuckDBPyConnection, rows: pl.DataFrame, columns: P
     distinct = inputs.unique(maintain_order=True)
     size = math.ceil(len(distinct) / math.ceil(len(distinct) / _QUERY_ROWS)) if len(distinct) else 0
     parts = distinct.iter_slices(size) if size else [distinct]
-    found = pl.concat(_through(connection, "_na_score", part).sort("_na_row").select(SCORE_COLUMNS) for part in parts)
+    found = pl.concat(through(connection, "_na_score", part).sort("_na_row").select(SCORE_COLUMNS) for part in parts)
     if len(distinct) == len(inputs):
         return found
     return inputs.join(distinct.hstack(found), on=inputs.columns, maintain_order="left").select(SCORE_COLUMNS)
@@ -95,7 +76,7 @@ def shares(
     # A group goes to DuckDB as its first row's number, so that its values keep their types.
     first_row = pl.col("row").first().over(keys) if keys else pl.lit(0, pl.UInt32)
     people = people.with_row_index("row").with_columns(_na_group=first_row)
-    found = _through(connection, "_na_share", people.select("_na_group", "given_name", "maleness"))
+    found = through(connection, "_na_share", people.select("_na_group", "given_name", "maleness"))
     found = found.hstack([people[key].gather(found["_na_group"]) for key in keys])
     found = found.sort([each for key in keys for each in _natural_order(found[key])] or "_na_group", nulls_last=True)
     groups = pl.DataFrame([found[key].alias(column) for key, column in zip(keys, by, strict=True)])

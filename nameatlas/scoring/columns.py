@@ -1,83 +1,70 @@
 """Which columns of a table of people hold the name, the country and the year of birth."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import polars as pl
 
+from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.formats.cells import as_text
-from nameatlas.warehouse.formats.headings import find_heading, headings_like, listed
 
-_PEOPLE = ("author", "customer", "employee", "person", "contact", "member", "student", "player", "speaker")
-_FULL_NAME = ("full name", "nombre completo", "nom complet", "nome completo")
-_NAME = ("name", "names", "display name", *(f"{who} name" for who in _PEOPLE), *_PEOPLE, "nombre", "nome", "nom")
-_GIVEN = (
-    *("first name", "first names", "given name", "given names", "forename", "forenames", "given", "fname", "first"),
-    *("vorname", "prénom", "prenom", "voornaam"),
-)
-_FAMILY = ("last name", "family name", "surname", "family", "lname", "last", "nachname", "nom", "achternaam")
-_COUNTRY = ("country", "country code", "country name", "country iso", "iso2", "iso3", "pays", "país", "pais", "land")
-# Not a bare "year", which is more often that of a paper or a sale.
-_BIRTH_YEAR = ("birth year", "year of birth", "yob", "date of birth", "birth date", "dob", "birthday", "born")
+ROLES = ("name", "given", "middle", "family", "title", "country", "birth_year", "name_order")
+ORDERS = ("auto", "given-first", "family-first")
+_NO_COUNTRY = r"(?i)^\W*(?:n\W+a|null|none|nan|unknown)?\W*$"
+_MORE_THAN_INITIALS = r"\pL\pL|\p{Lo}"
 
 
 @dataclass(frozen=True)
 class PeopleColumns:
-    """None asks for the column to be found by its heading, and an empty string for none to be used."""
+    """None asks for the column to be found, and an empty string for none to be used."""
 
     name: str | None = None
     given: str | None = None
     family: str | None = None
     country: str | None = None
     birth_year: str | None = None
+    middle: str | None = None
+    title: str | None = None
+    name_order: str | None = None
+    # A row that has no country takes it from these columns, or else the default.
+    other_countries: tuple[str, ...] = ()
+    default_country: str | None = None
+    # Other than "auto", it holds for every row.
+    order: str = "auto"
+
+    def __post_init__(self) -> None:
+        if self.order not in ORDERS:
+            raise NameAtlasError(f"the order is one of {', '.join(ORDERS)}, not {self.order!r}")
 
     @property
     def chosen(self) -> dict[str, str]:
-        return {role: column for role, column in asdict(self).items() if column}
+        return {role: column for role in ROLES if (column := getattr(self, role))}
 
     @property
-    def wanted(self) -> list[str]:
-        """The headings by which a file's header row is known."""
-        names = () if self.name or self.given else (*_FULL_NAME, *_NAME, *_GIVEN, *_FAMILY)
-        return [*self.chosen.values(), *names, *_COUNTRY, *_BIRTH_YEAR]
+    def names(self) -> str:
+        """The column that most of the names come from."""
+        return self.given or self.name or ""
 
-    def found_in(self, columns: Sequence[str]) -> "PeopleColumns":
-        if self.name and (self.given or self.family):
-            raise ValueError("choose a column of whole names, or columns of given and family names, not both")
-        found = {role: find_heading(columns, wanted) for role, wanted in self.chosen.items()}
-        free = [column for column in columns if column not in found.values()]
-        usual = {"country": _first(free, _COUNTRY), "birth_year": _first(free, _BIRTH_YEAR)}
-        if not (self.name or self.given):
-            usual |= {"given": _first(free, _GIVEN)} if self.family else _name_columns(free)
-        result = PeopleColumns(**{role: each for role, each in usual.items() if getattr(self, role) is None} | found)
-        if not (result.name or result.given):
-            raise ValueError(
-                f"no heading says where the names are: choose one of {listed(columns)} with --name or --given "
-                "(name= or given= in Python), or add a row of headings"
-            )
-        return result
+    @property
+    def used(self) -> list[str]:
+        return [*self.chosen.values(), *self.other_countries]
 
     def inputs(self, rows: pl.DataFrame) -> pl.DataFrame:
         """The columns that the scoring SQL reads."""
         inputs = pl.DataFrame({role: as_text(rows[column]).fill_null("") for role, column in self.chosen.items()})
-        return inputs.with_columns(name=_family_comma_given()).drop("given", "family") if self.family else inputs
+        if self.other_countries or self.default_country:
+            inputs = inputs.with_columns(country=self.countries(rows))
+        if self.order != "auto":
+            inputs = inputs.with_columns(name_order=pl.lit(self.order))
+        if self.name and self.given:
+            # The SQL prefers the given name, but "J." says less than a whole name does.
+            given_names = pl.concat_str(role for role in ("given", "middle") if role in inputs.columns)
+            says_enough = given_names.str.contains(_MORE_THAN_INITIALS) | (pl.col("name").str.strip_chars() == "")
+            inputs = inputs.with_columns(given=pl.when(says_enough).then("given").otherwise(pl.lit("")))
+        return inputs
 
-
-def _first(columns: Sequence[str], headings: Sequence[str]) -> str | None:
-    return next((column for heading in headings for column in headings_like(columns, heading)), None)
-
-
-def _name_columns(columns: Sequence[str]) -> dict[str, str | None]:
-    """Beside a first name, "name" is often the family name or the firm's, so only "full name" comes before it."""
-    name, given = _first(columns, (*_FULL_NAME, *_NAME)), _first(columns, _GIVEN)
-    from_an_earlier_run = given == "given_name" and "perceived_gender" in columns
-    if name and (not given or from_an_earlier_run or _first(columns, _FULL_NAME)):
-        return {"name": name}
-    return {"given": given, "family": _first(columns, _FAMILY)}
-
-
-def _family_comma_given() -> pl.Expr:
-    """The one form that leaves no doubt about the order. Beside a blank or initials, a family name is left out."""
-    given, family = (pl.col(part).str.replace_all(",", " ").str.strip_chars() for part in ("given", "family"))
-    has_both = given.str.contains(r"\pL\pL|\p{Lo}") & family.str.contains(r"\pL")
-    return pl.when(has_both).then(family + ", " + given).otherwise(given)
+    def countries(self, rows: pl.DataFrame) -> pl.Series:
+        """Each row's country, as it is written."""
+        columns = [as_text(rows[column]) for column in (self.country, *self.other_countries) if column]
+        filled = [pl.when(~column.str.contains(_NO_COUNTRY)).then(column) for column in columns]
+        default = pl.repeat(self.default_country or "", len(rows))
+        return pl.select(country=pl.coalesce(*filled, default)).to_series()

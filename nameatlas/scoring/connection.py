@@ -30,4 +30,6 @@ def scoring_connection(release: str | Path | None = None) -> Iterator[duckdb.Duc
         try:
             yield connection
         except duckdb.CatalogException as error:
-            raise NameAtlasError("this release can't score names: run `nameatlas build predictions`") from error
+            raise NameAtlasError(
+                "this release lacks what the command needs: run `nameatlas build predictions`"
+            ) from error

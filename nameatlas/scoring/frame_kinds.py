@@ -19,8 +19,14 @@ class FrameKind(ABC):
     def read(self, columns: Iterable[str]) -> pl.DataFrame:
         return pl.DataFrame({column: self._column(self.columns.index(column)) for column in columns})
 
+    def first_column(self) -> pl.Series:
+        return self._column(0)
+
     def taken(self, rows: pl.Series, columns: Iterable[str]) -> "FrameKind":
         return type(self)(self._take(rows, [self.columns.index(column) for column in columns]))
+
+    def repeated(self, rows: pl.Series) -> "FrameKind":
+        return self.taken(rows, self.columns)
 
     @abstractmethod
     def extended(self, columns: pl.DataFrame) -> Any: ...
@@ -56,10 +62,14 @@ class _Polars(FrameKind):
         return self.frame.to_series(position)
 
     def _take(self, rows: pl.Series, positions: list[int]) -> Any:
-        return self.converted(pl.DataFrame([self._column(position).gather(rows) for position in positions]))
+        return self.converted(pl.DataFrame([self._column(position) for position in positions])[rows])
 
 
 class _Pandas(FrameKind):
+    def repeated(self, rows: pl.Series) -> FrameKind:
+        """With the index, as `explode` does."""
+        return _Pandas(self.frame.iloc[rows.to_numpy()])
+
     def extended(self, columns: pl.DataFrame) -> Any:
         result = self.frame.copy(deep=False)
         for label, column in self.converted(columns).items():

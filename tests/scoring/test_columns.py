@@ -1,26 +1,78 @@
+import polars as pl
 import pytest
 from support.mirror import FEMALE_NAME, MALE_NAME, SPLIT_NAME
 
+import nameatlas
 from nameatlas.scoring.columns import PeopleColumns
+from nameatlas.scoring.finding import find_columns
+from nameatlas.scoring.sample import Sample
+
+GIVEN, FAMILY = [MALE_NAME, FEMALE_NAME, SPLIT_NAME], ["Doe", "Poe", "Roe"]
+WHOLE = [f"{given} {family}" for given, family in zip(GIVEN, FAMILY, strict=True)]
+INITIALS = [f"{given} JA" for given in GIVEN]
+CODES, PLACES, OTHER, BLANK = ["IT", "DE", "FR"], ["Italia", "Francia", "Italia"], ["editor", "author", "x"], [""] * 3
+
+
+@pytest.fixture(scope="module")
+def find(small_release):
+    def run(table, **asked):
+        rows = pl.DataFrame(table)
+        return find_columns(Sample(connection, rows.columns, rows.get_column), PeopleColumns(**asked))
+
+    with nameatlas.connect(small_release.release) as connection:
+        yield run
 
 
 @pytest.mark.parametrize(
-    ("headings", "found"),
+    "columns",
     [
-        (["Full Name", "First Name", "COUNTRY"], {"name": "Full Name", "country": "COUNTRY"}),
-        (["LastName", "FirstName", "D.O.B."], {"given": "FirstName", "family": "LastName", "birth_year": "D.O.B."}),
-        (["Name", "Vorname"], {"given": "Vorname"}),
-        (["title", "author", "year"], {"name": "author"}),
-        (["name", "given_name", "perceived_gender"], {"name": "name"}),
+        {"Full Name": (WHOLE, "name"), "First Name": (GIVEN, "given"), "COUNTRY": (CODES, "country")},
+        {"LastName": (FAMILY, "family"), "FirstName": (GIVEN, "given"), "D.O.B.": (BLANK, "birth_year")},
+        {"Name": (FAMILY, "family"), "Vorname": (GIVEN, "given"), "Anrede": (["Herr", "Frau", "Prof. Dr."], "title")},
+        {"Name": (WHOLE, "name"), "Given Name": (GIVEN, "given"), "Additional Name": (BLANK, "middle")},
+        {"Name": (["Acme Ltd"] * 3, None), "First name": (GIVEN, "given"), "Surname": (FAMILY, "family")},
+        {"Nom du lieu": (OTHER, None), "Nom de l'élu": (FAMILY, "family"), "Prenom de l'élu": (GIVEN, "given")},
+        {"Cognome": (FAMILY, "family"), "Nome": (GIVEN, "given"), "Provenienza": (PLACES, "country")},
+        {"Naam": (FAMILY, "family"), "Doopnaam": (GIVEN, "given"), "taal": (["it", "de", "fr"], None)},
+        {"title": (["Mrs Dalloway"] * 3, None), "author": (WHOLE, "name"), "year": (["2020"] * 3, None)},
+        {"AU": (INITIALS, None), "AF": (WHOLE, "name"), "flag": (["NA", "NO", "NA"], None)},
+        {"display_name": (["On lakes"] * 3, None), "authors": (WHOLE, "name")},
+        {"Deal owner": (WHOLE, None), "Osallistuja": (WHOLE, "name"), "role": (OTHER, None), "x": (CODES, "country")},
+        {"name": (WHOLE, "name"), "given_name": (GIVEN, None), "perceived_gender": (OTHER, None)},
+        {"name": (WHOLE, "name"), "Home country": (CODES, "country"), "Company country": (PLACES, None)},
+        {"name": (WHOLE, "name"), "from": (CODES, None), "to": (PLACES, None)},
     ],
+    ids=lambda columns: ",".join(columns),
 )
-def test_obvious_columns_are_found(headings, found):
-    assert PeopleColumns().found_in(headings).chosen == found
+def test_each_column_gets_its_role(find, columns):
+    found = find({heading: cells for heading, (cells, _) in columns.items()})
+    assert found.chosen == {role: heading for heading, (_, role) in columns.items() if role}
 
 
-def test_a_choice_wins_and_an_empty_one_turns_a_column_off():
-    asked = PeopleColumns(name="WHO", country="")
-    assert asked.found_in(["name", "who", "country", "born"]).chosen == {"name": "who", "birth_year": "born"}
+@pytest.mark.parametrize("headings", [("winner", "loser"), ("Billing first name", "Shipping first name")])
+def test_equally_likely_columns_bring_a_question(find, headings):
+    with pytest.raises(ValueError, match=f"several columns.*{headings[0]}.*{headings[1]}"):
+        find(dict.fromkeys(headings, GIVEN))
+
+
+def test_a_chosen_name_takes_its_own_country(find):
+    table = {"winner_name": WHOLE, "winner_country": CODES, "loser_name": WHOLE, "loser_country": PLACES}
+    assert find(table, name="loser_name").country == "loser_country"
+
+
+def test_a_choice_wins_and_an_empty_one_turns_a_column_off(find):
+    table = {"name": WHOLE, "who": WHOLE, "Salutation": ["Mr"] * 3, "country": CODES, "born": BLANK}
+    assert find(table, name="WHO", country="").chosen == {"name": "who", "birth_year": "born"}
+
+
+def test_each_row_uses_the_columns_that_it_has(run):
+    rows = [f"{MALE_NAME} Doe,,IT,", f",{FEMALE_NAME},,DE", f"{MALE_NAME} Doe,J.,N/A,", f",{MALE_NAME},Oz,"]
+    content = "\n".join(["full_name,first_name,Business Country,Home Country", *rows]).encode()
+    result = run("predict", "-", "--default-country", "France", stdin=content)
+    assert result.column("perceived_gender") == ["male", "female", "male", "male"]
+    assert result.column("country_code") == ["IT", "DE", "FR", ""]
+    assert "Unknown country in 1 of 4 rows, scored worldwide: 'Oz'." in result.err
+    assert "'Oz' is not known" in run("predict", "-", "--default-country", "Oz", stdin=content).err
 
 
 @pytest.mark.parametrize("options", [(), ("--name", "person"), ("--name", "who", "--country", "IT")])

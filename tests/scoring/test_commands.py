@@ -76,3 +76,14 @@ def test_ctrl_c_ends_a_query_quietly(released):
         assert (process.communicate(timeout=30)[1], process.returncode) == ("", -signal.SIGINT)
     finally:
         process.kill()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_a_run_and_leaves_no_draft(released, number):
+    Path("people.csv").write_text("name\n" + f"{MALE_NAME}\n" * 200_000)
+    command = [sys.executable, "-m", "nameatlas", "predict", "people.csv", "-o", "out.xlsx"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        while not list(Path().glob(".draft*")) and process.poll() is None:
+            time.sleep(0.02)
+        process.send_signal(number)
+    assert process.returncode == 128 + number and [path.name for path in Path().iterdir()] == ["people.csv"]

@@ -1,3 +1,5 @@
+import multiprocessing
+
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -69,3 +71,18 @@ def test_mistakes_are_named(tmp_path):
         nameatlas.predict(pl.DataFrame(PEOPLE), "who", release=tmp_path / "none.duckdb")
     with pytest.raises(TypeError, match="not list"):
         nameatlas.predict([MALE_NAME])
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_worker_is_refused_and_does_not_hang():
+    nameatlas.predict(people := pa.table(PEOPLE), "who")
+    with multiprocessing.get_context("fork").Pool(1) as pool, pytest.raises(nameatlas.NameAtlasError, match="spawn"):
+        pool.apply_async(nameatlas.predict, (people, "who")).get(timeout=20)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_table_is_split(kind):
+    papers = kind({"authors": [f"Doe, {MALE_NAME}; Poe, {FEMALE_NAME}", f"{MALE_NAME} Doe"], "id": [7, 8]})
+    found = as_polars(nameatlas.predict(papers, split=True))
+    assert found.select("id", "perceived_gender").rows() == [(7, "male"), (7, "female"), (8, "male")]
+    assert as_polars(nameatlas.share(papers, split=True, by="person_position"))["rows"].to_list() == [2, 1]

@@ -88,3 +88,18 @@ def test_the_command_groups_sorts_and_leaves_no_row_out(run):
 
 def test_a_list_without_rows_has_no_share(run):
     assert "no rows" in run("share", "-", stdin=b"name\n").err
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [([MALE_NAME, "J.", "12"], "too few rows"), (["Garden hose", "Hammer", "Paint brush"], "not given names")],
+)
+def test_a_share_is_refused_with_the_cause(run, names, cause):
+    result = run("share", "-", stdin="\n".join(["name", *names]).encode())
+    assert (result.status, result.out) == (1, "") and cause in result.err
+    with pytest.raises(nameatlas.NameAtlasError, match=cause):
+        nameatlas.share(pl.DataFrame({"name": names}))
+
+
+def test_names_that_the_release_does_not_know_still_have_a_share(run):
+    assert run("share", "-", stdin=b"name\nWorawut Kaewpang\nSupaporn Wongsa\nNatthida Srisuk\n").status == 0

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 from pathlib import Path
@@ -10,7 +11,7 @@ from support.mirror import FEMALE_NAME, MALE_NAME, SPLIT_NAME
 
 from nameatlas.scoring.batches import SCORE_COLUMNS
 from nameatlas.warehouse.formats import text
-from nameatlas.warehouse.formats.reading import open_table
+from nameatlas.warehouse.formats.reading import Reading, open_table
 
 PLAIN = f"id,name,country\n007,{SPLIT_NAME} Rossé,IT\n1.10,{SPLIT_NAME},DE\nNone,,NA\n"
 CELLS = [["007", f"{SPLIT_NAME} Rossé", "IT"], ["1.10", SPLIT_NAME, "DE"], ["None", "", "NA"]]
@@ -29,7 +30,11 @@ def saved(content, name="people [1].csv"):
         *(PLAIN.replace(",", separator) for separator in ";\t"),
         *(PLAIN.replace("\n", ending) for ending in ("\r\n", "\r", "\n\n", "\n  \n")),
         *(PLAIN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "windows-1252")),
+        PLAIN.rstrip().replace("\n", "\r") + "\n",
+        PLAIN.replace("\n", "\r", 2),
+        gzip.compress(PLAIN.encode()),
         "Authors, 2024\n\n" + PLAIN,
+        "Author,Jo Doe\n" + PLAIN,
     ],
 )
 def test_every_cell_comes_back_however_the_file_was_saved(run, content):
@@ -58,10 +63,65 @@ def test_a_header_alone_gives_a_header(run):
     assert run("predict", saved("name,n\n")).grid == [["name", "n", *SCORE_COLUMNS]]
 
 
-def test_an_encoding_that_was_guessed_is_mentioned_and_can_be_named(run):
-    file = saved("name\nŁucja\n".encode("cp1250"))
-    assert "windows-1252" in run("predict", file).err
-    assert run("predict", file, "--encoding", "cp1250").column("name") == ["Łucja"]
+def test_an_encoding_that_was_assumed_is_mentioned_and_its_file_never_replaced(run):
+    content = "name\nSæþór Guðmundsson\nBent Høie\nMª Conceição\nNiccolò Lefèvre\nSinéad O’Brien\n".encode("cp1252")
+    result = run("predict", saved(content))
+    assert result.status == 0 and "windows-1252" in result.err
+    assert "give -o another name" in run("predict", saved(content, "a.csv"), "-o", "a.csv").err
+    assert Path("a.csv").read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    ("heading", "name", "encoding"),
+    [
+        ("name", "Łucja", "cp1250"),
+        ("name", "Zdeněk", "cp1250"),
+        ("name", "Ayşe", "cp1254"),
+        ("name", "Никита", "cp1251"),
+        ("Имя", "Ольга", "cp1251"),
+        ("name", "张伟", "gbk"),
+        ("name", "山田花子", "cp932"),
+    ],
+)
+def test_garbled_names_stop_the_run_until_the_encoding_is_named(run, heading, name, encoding):
+    file = saved(f"{heading}\n{name}\n".encode(encoding))
+    result = run("predict", file)
+    assert (result.status, result.out) == (1, "") and "garbled" in result.err and "--encoding" in result.err
+    assert run("predict", file, "--encoding", encoding).column(heading) == [name]
+
+
+@pytest.mark.parametrize("block", [12, 1000])
+def test_a_line_in_another_encoding_is_named(run, monkeypatch, block):
+    monkeypatch.setattr(text, "BLOCK_CHARACTERS", block)
+    result = run("predict", saved("name\nRenée\nAl\n".encode() + "José\n".encode("cp1252")))
+    assert result.status == 1 and "line 4 is not" in result.err
+
+
+@pytest.mark.parametrize("heading", ["name", "who"])
+def test_a_row_with_the_words_of_a_header_is_data(run, heading):
+    rows = [[MALE_NAME, "singer", ""], [FEMALE_NAME, "author", "country"], [MALE_NAME, "member", "pop"]]
+    result = run("predict", saved("".join(f"{','.join(row)}\n" for row in [[heading, "role", "genre"], *rows])))
+    assert [row[:3] for row in result.grid[1:]] == rows
+
+
+def test_a_file_without_a_header_is_read_on_request_and_not_before(run):
+    for content in (f"{MALE_NAME} Doe\n{FEMALE_NAME} Doe\n", f"{MALE_NAME} Doe;author\n{FEMALE_NAME} Doe;editor\n"):
+        refused = run("predict", saved(content))
+        assert refused.status == 1 and "--no-header" in refused.err
+        result = run("predict", saved(content), "--no-header")
+        assert result.grid[0][0] == "1" and result.column("perceived_gender") == ["male", "female"]
+
+
+def test_quotes_are_text_between_tabs_where_they_could_not_be_quoting(run):
+    titles = ['"Dead" zones', '"Opened here', 'closed here"']
+    result = run("predict", saved("name\tTI\n" + "".join(f"Al\t{title}\t\n" for title in titles)))
+    assert result.column("TI") == titles
+
+
+def test_separators_inside_a_cell_decide_nothing(run):
+    cell = "a; b; c; " + "," * 800 + "x" * 200_000
+    result = run("predict", saved(f'"who","note"\n"Al","{cell}"\nBob "Jr,\n'), "--name", "who")
+    assert result.column("note") == [cell, ""]
 
 
 def test_what_is_appended_never_starts_a_formula(run):
@@ -79,9 +139,15 @@ def test_what_is_appended_never_starts_a_formula(run):
         ("a.csv", 'name,n\nAl,5\n"Jo,1\nEd,2\n', "row 3 has a quote"),
         ("a.jsonl", '{"name": "Al"}\n\n{"name":\n', "line 3 is not a JSON object"),
         ("a.json", '[{"name": "Al"}]', "one whole object on each line"),
+        ("a.jsonl", '{"name": ' + "[" * 2000 + "]" * 2000 + "}", "too deeply"),
+        ("a.jsonl", "".join(f'{{"{key}": 1}}\n' for key in range(5000)), "too large"),
+        ("a.csv", "name" + "," * 20_000 + "\nAl\n", "the limit is 16,384"),
+        ("a.csv", "name" + "," * 5000 + "\n" + "Al\n" * 5000, "too large"),
+        ("a.csv.gz", gzip.compress(b"name\nAl\n")[:-9], "cut short"),
         ("a.xlsx", "name\nAl\n", "not a workbook"),
         ("a.parquet", "name\nAl\n", "not Parquet"),
     ],
+    ids=lambda value: ascii(value[:20]),
 )
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(run, name, content, cause):
     result = run("predict", saved(content, name))
@@ -119,5 +185,5 @@ CELL = st.text(st.sampled_from('ab é,;"\n\r\t0名'), max_size=6)
 def test_cells_survive_wherever_the_blocks_end(tmp_path, monkeypatch, rows, separator, block):
     monkeypatch.setattr(text, "BLOCK_CHARACTERS", block)
     csv.writer(content := io.StringIO(), delimiter=separator).writerows([("name", "b", "c"), *rows])
-    with open_table(Path(saved(content.getvalue(), tmp_path / "a.csv")), ["name"]) as table:
+    with open_table([saved(content.getvalue(), tmp_path / "a.csv")], Reading(["name"])) as table:
         assert [row for batch in table.batches for row in batch.rows.fill_null("").rows()] == rows

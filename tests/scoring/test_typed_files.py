@@ -122,3 +122,26 @@ def test_a_workbook_is_not_written_over(run):
     before = Path(save_workbook(SHEET)).read_bytes()
     assert "other sheets" in run("predict", "in.xlsx", "-o", "in.xlsx").err
     assert Path("in.xlsx").read_bytes() == before
+
+
+@pytest.mark.parametrize("corner", ["CL1048576", "XFD1048576"])
+def test_a_far_cell_is_refused_but_far_formatting_is_not(run, corner):
+    for value, status in (("x", 1), (None, 0)):
+        with xlsxwriter.Workbook("in.xlsx") as book:
+            sheet = book.add_worksheet()
+            sheet.write_column(0, 0, ["name", MALE_NAME])
+            sheet.write(corner, value, book.add_format({"bold": True}))
+        result = run("predict", "in.xlsx")
+        assert result.status == status and ("too large" in result.err) == bool(status)
+
+
+def test_parquet_parts_are_one_table_with_all_their_columns(run):
+    for year, part in {2023: {"name": [MALE_NAME]}, 2024: {"name": [FEMALE_NAME], "late": [1]}}.items():
+        Path(f"parts/year={year}").mkdir(parents=True)
+        pq.write_table(pa.table(part), f"parts/year={year}/0.parquet")
+    Path("parts/_SUCCESS").touch()
+    files = sorted(Path().glob("parts/*/*"))
+    for given in (["parts"], ["parts/*/*.parquet"], files):
+        result = run("predict", *given)
+        assert [result.column(each) for each in ("year", "late")] == [["2023", "2024"], ["", "1"]]
+    assert "give -o another name" in run("predict", "parts", "-o", files[0]).err

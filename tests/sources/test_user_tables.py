@@ -41,6 +41,11 @@ def test_a_legacy_encoding_is_mentioned_and_can_be_named(read):
     assert read("first name\nŁucja\n".encode("cp1250"), encoding="cp1250").rows.item() == "Łucja"
 
 
+def test_garbled_names_are_refused(read):
+    with pytest.raises(NameAtlasError, match=r"garbled, such as 'Ma³gorzata'.*encoding"):
+        read("first name\nAnna\nMałgorzata\n".encode("cp1250"))
+
+
 def test_a_single_column_may_hold_commas_and_quotes(read):
     assert read('first name\nDoe, Jo\nBob "Jr\nAl\n').rows.to_series().to_list() == ["Doe, Jo", 'Bob "Jr', "Al"]
 

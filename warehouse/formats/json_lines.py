@@ -9,8 +9,15 @@ from typing import Any, BinaryIO, TextIO
 import polars as pl
 
 from nameatlas.warehouse.formats.cells import as_text, cell_types, typed_column
-from nameatlas.warehouse.formats.table import Batch, Format, TableStream, unique_labels
-from nameatlas.warehouse.formats.text import blocks, rewind
+from nameatlas.warehouse.formats.table import (
+    CELLS_FOR_EACH_VALUE,
+    Batch,
+    Format,
+    TableStream,
+    refuse_oversize,
+    unique_labels,
+)
+from nameatlas.warehouse.formats.text import LINE_END, blocks, rewind
 
 Record = dict[str, Any]
 
@@ -19,7 +26,9 @@ def read_json_lines(text: TextIO) -> TableStream:
     """Reads the file twice, because the last line may bring a new key or a new type."""
     types: dict[str, set[type]] = defaultdict(set)
     for _, records in _parsed_blocks(text):
-        for key in dict.fromkeys(chain.from_iterable(records)):
+        keys = dict.fromkeys(chain.from_iterable(records))
+        refuse_oversize(len(records), len(keys | types), CELLS_FOR_EACH_VALUE * sum(map(len, records)))
+        for key in keys:
             types[key] |= cell_types(_values(records, key))
     if not types:
         raise ValueError("it is empty")
@@ -33,6 +42,7 @@ def json_records(text: TextIO) -> list[Record]:
 def _batches(text: TextIO, types: dict[str, set[type]]) -> Iterator[Batch]:
     labels = dict(zip(types, unique_labels(list(types)), strict=True))
     for lines, records in _parsed_blocks(text):
+        refuse_oversize(len(records), len(labels), CELLS_FOR_EACH_VALUE * sum(map(len, records)))
         rows = pl.DataFrame([typed_column(label, _values(records, key), types[key]) for key, label in labels.items()])
         yield Batch(rows, pl.Series(lines, dtype=pl.String))
 
@@ -45,7 +55,7 @@ def _parsed_blocks(text: TextIO) -> Iterator[tuple[list[str], list[Record]]]:
     rewind(text)
     first_line = 1
     for block in blocks(text):
-        lines = [line.strip() for line in block.split("\n" if "\n" in block else "\r")]
+        lines = [line.strip() for line in LINE_END.split(block)]
         yield list(filter(None, lines)), [_record(line, at) for at, line in enumerate(lines, first_line) if line]
         first_line += len(lines) - 1
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -18,6 +19,9 @@ class Format(StrEnum):
 
 
 SUFFIXES = {f".{kind}": kind for kind in Format} | {".txt": Format.CSV, ".ndjson": Format.JSON_LINES}
+MAX_COLUMNS = 16_384  # as in Excel
+CELLS_FOR_EACH_VALUE = 30  # in the emptiest of real tables
+_SMALL_TABLE_CELLS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,19 @@ class Batch:
 
     rows: pl.DataFrame
     original: Any = None
+
+    def taken(self, positions: pl.Series) -> "Batch":
+        original: Any
+        match self.original:
+            case None:
+                original = None
+            case list():
+                original = [self.original[position] for position in positions]
+            case pl.Series():
+                original = self.original.gather(positions)
+            case _:
+                original = self.original.take(positions.to_arrow())
+        return Batch(self.rows[positions], original)
 
 
 @dataclass(frozen=True)
@@ -38,31 +55,46 @@ class TableStream:
     original_width: int = 0  # how many of the columns a batch's `original` holds
     title_rows: int = 0
     sheet: str | None = None  # named only where there was a choice
-    encoding: str | None = None  # named only where it was guessed
+    assumption: str | None = None  # what the user should hear of an encoding that was not named and is not Unicode
     byte_order_mark: bool = False
+    files: Sequence[Path] = ()
 
     @property
     def columns(self) -> list[str]:
         return unique_labels(self.headings)
 
-    @property
-    def caution(self) -> str | None:
-        """Any bytes read as some single-byte encoding, so the user should hear which one was taken."""
-        if self.encoding and not self.encoding.lower().startswith("utf"):
-            return f"the file is not Unicode and was read as {self.encoding}"
-        return None
+
+def numbered(width: int) -> list[str]:
+    """The headings of a table that has none."""
+    return [str(number) for number in range(1, width + 1)]
+
+
+def refuse_oversize(height: int, width: int, most_cells: int) -> None:
+    """An empty cell takes memory too, so a small file could fill it all. `most_cells` is what its content warrants."""
+    if width > MAX_COLUMNS:
+        raise ValueError(f"it has {width:,} columns, and the limit is {MAX_COLUMNS:,}")
+    if height * width > max(_SMALL_TABLE_CELLS, most_cells):
+        raise ValueError(
+            f"it is too large for the little that it holds, spanning {height:,} rows and {width:,} columns: "
+            "delete any stray cells far from the table, and the columns that are not in use"
+        )
 
 
 def unique_labels(headings: Sequence[str]) -> list[str]:
     """A repeated or empty heading gets its column's number."""
     labels: dict[str, None] = {}
+    used = {heading.casefold() for heading in headings}
     for number, heading in enumerate(headings, 1):
-        repeated = not heading or heading in labels
-        labels[free_label(f"{heading or 'column'}_{number}", [*headings, *labels]) if repeated else heading] = None
+        label = heading if heading and heading not in labels else _unused(f"{heading or 'column'}_{number}", used)
+        labels[label] = None
+        used.add(label.casefold())
     return list(labels)
 
 
 def free_label(label: str, taken: Iterable[str]) -> str:
     """`label`, or else `label_1` and so on, which is how DuckDB settles a clash too."""
-    used = {each.casefold() for each in taken}
+    return _unused(label, {each.casefold() for each in taken})
+
+
+def _unused(label: str, used: set[str]) -> str:
     return next(each for number in count() if (each := f"{label}_{number}" if number else label).casefold() not in used)

@@ -10,8 +10,15 @@ from pathlib import Path
 import polars as pl
 
 from nameatlas.warehouse.formats.cells import as_text
-from nameatlas.warehouse.formats.headings import HEADER_SEARCH_ROWS, find_heading, header_index, headings_like
-from nameatlas.warehouse.formats.reading import open_table
+from nameatlas.warehouse.formats.garbling import refuse_garbled
+from nameatlas.warehouse.formats.headings import (
+    HEADER_SEARCH_ROWS,
+    best_header_match,
+    find_heading,
+    headings_like,
+    wanted_count,
+)
+from nameatlas.warehouse.formats.reading import Reading, naming_the_file, open_table
 from nameatlas.warehouse.formats.table import unique_labels
 
 
@@ -29,17 +36,19 @@ def read_user_table(
     separator: str | None = None,
     encoding: str | None = None,
 ) -> UserTable:
-    """The rows below the header, which is the first row with the most `wanted` headings."""
-    with open_table(path, wanted, sheet=sheet, separator=separator, encoding=encoding) as table:
+    """The rows below the header, which the `wanted` headings help to find."""
+    with open_table([path], Reading(wanted, sheet, separator, encoding)) as table:
         cells = pl.concat(pl.DataFrame([as_text(column) for column in batch.rows]) for batch in table.batches)
     rows = _labelled(cells, table.headings)
-    return UserTable(without_empty_rows(rows), table.caution)
+    with naming_the_file(path):
+        refuse_garbled(table, (column for column in rows if wanted_count([column.name], wanted)))
+    return UserTable(without_empty_rows(rows), table.assumption)
 
 
 def below_header(cells: pl.DataFrame, wanted: Sequence[str]) -> pl.DataFrame:
     if cells.is_empty():
         raise ValueError("it is empty")
-    index = header_index(cells.head(HEADER_SEARCH_ROWS).rows(), wanted)
+    index = best_header_match(cells.head(HEADER_SEARCH_ROWS).rows(), wanted)
     return _labelled(cells.slice(index + 1), [heading or "" for heading in cells.row(index)])
 
 

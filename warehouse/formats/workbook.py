@@ -8,7 +8,15 @@ import polars as pl
 
 from nameatlas.warehouse.formats.cells import EXACT_INTEGERS, cell_text, cell_types, text_column, typed_column
 from nameatlas.warehouse.formats.headings import HEADER_SEARCH_ROWS, header_index, wanted_count
-from nameatlas.warehouse.formats.table import Batch, Format, TableStream, unique_labels
+from nameatlas.warehouse.formats.table import (
+    CELLS_FOR_EACH_VALUE,
+    Batch,
+    Format,
+    TableStream,
+    numbered,
+    refuse_oversize,
+    unique_labels,
+)
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -23,18 +31,21 @@ class Workbook:
         try:
             self._reader = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         except self._damage as error:
-            raise ValueError("it is damaged, cut short, locked by a password or not a workbook") from error
+            cause = _too_large(error) or "it is damaged, cut short, locked by a password or not a workbook"
+            raise ValueError(cause) from error
         self.sheets: list[str] = self._reader.sheet_names
 
     def rows(self, sheet: str, count: int | None = None) -> list[list[Any]]:
         if sheet not in self.sheets:
             raise ValueError(f"it has no sheet {sheet!r}, only {', '.join(map(repr, self.sheets))}")
         try:
-            rows = self._reader.get_sheet_by_name(sheet, load_merged_cells=False).to_python(
-                nrows=count, preserve_errors=True
-            )
+            grid = self._reader.get_sheet_by_name(sheet, load_merged_cells=False)
         except self._damage as error:
-            raise ValueError(f"its sheet {sheet!r} is damaged: {error}") from error
+            raise ValueError(_too_large(error) or f"its sheet {sheet!r} is damaged: {error}") from error
+        if count is None and grid.height:
+            filled = sum(len(row) - row.count("") for row in grid.iter_rows())
+            refuse_oversize(grid.height, grid.width, CELLS_FOR_EACH_VALUE * filled)
+        rows = grid.to_python(nrows=count, preserve_errors=True)
         return [[cell or None if type(cell) is str else self._value(cell) for cell in row] for row in rows]
 
     def _value(self, cell: Any) -> Any:
@@ -49,13 +60,22 @@ class Workbook:
         return pl.DataFrame([text_column(f"column_{number}", cells) for number, cells in enumerate(columns, 1)])
 
 
-def read_workbook(data: bytes, wanted: Sequence[str], sheet: str | None) -> TableStream:
+def _too_large(error: Exception) -> str | None:
+    return f"it is too large ({error}): save it as CSV" if "limit exceeded" in str(error).lower() else None
+
+
+def read_workbook(data: bytes, wanted: Sequence[str], sheet: str | None, has_header: bool) -> TableStream:
+    from nameatlas.warehouse.formats.workbook_size import refuse_oversize_xlsx
+
+    refuse_oversize_xlsx(data)
     workbook = Workbook(data)
     sheet = sheet or _likeliest_sheet(workbook, wanted)
     if not (rows := workbook.rows(sheet)):
         raise ValueError("it is empty")
+    if not has_header:
+        rows.insert(0, numbered(len(rows[0])))
     top = _texts(rows[:HEADER_SEARCH_ROWS])
-    index = header_index(top, wanted)
+    index = header_index(top, wanted) if has_header else 0
     headings, body = top[index], rows[index + 1 :]
     columns = {label: [row[number] for row in body] for number, label in enumerate(unique_labels(headings))}
     typed = pl.DataFrame([typed_column(label, cells, cell_types(cells)) for label, cells in columns.items()])

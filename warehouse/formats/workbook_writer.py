@@ -11,9 +11,9 @@ import xlsxwriter
 
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.formats.cells import EXACT_INTEGERS, cell_text
-from nameatlas.warehouse.formats.table import Batch, TableStream
+from nameatlas.warehouse.formats.table import MAX_COLUMNS, Batch, TableStream
 
-MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_575, 16_384, 32_767
+MAX_ROWS, MAX_CHARACTERS = 1_048_575, 32_767
 _TIME_FORMATS = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
 
 

@@ -5,6 +5,7 @@ import duckdb
 from nameatlas.warehouse.names.characters import romanisation_map
 from nameatlas.warehouse.names.corrections import PLACEHOLDERS
 from nameatlas.warehouse.names.countries import countries
+from nameatlas.warehouse.names.lists import install_splitting
 from nameatlas.warehouse.names.normalisation import install_normalisation
 from nameatlas.warehouse.names.places import install_countries
 from nameatlas.warehouse.sql import read_sql
@@ -48,6 +49,7 @@ def install(connection: duckdb.DuckDBPyConnection) -> None:
     )
     install_normalisation(connection)
     install_countries(connection)
+    install_splitting(connection)
     connection.execute(read_sql(__file__, "find_given_name.sql", texts))
     connection.execute(read_sql(__file__, "score.sql", texts).replace("score_rows\n", stages))
     connection.execute(read_sql(__file__, "share.sql"))

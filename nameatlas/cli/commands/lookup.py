@@ -11,7 +11,7 @@ def register(commands: Any) -> None:
         description="Shows how one name is gendered. A score describes a name, never a person's identity.",
     )
     parser.add_argument("name", metavar="NAME", nargs="+", help="a given name or a whole name")
-    parser.add_argument("--country", metavar="C", help="a code or an English name (default: worldwide)")
+    parser.add_argument("--country", metavar="C", help="a code or a name (default: worldwide)")
     parser.add_argument("--birth-year", metavar="Y", help="a year or a date of birth")
     parser.set_defaults(run=run)
 

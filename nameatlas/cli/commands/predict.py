@@ -19,5 +19,7 @@ def register(commands: Any) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from nameatlas.cli.predict_file import predict_file
+    from nameatlas.cli.stopping import stopping_at_once
 
-    predict_file(arguments)
+    with stopping_at_once():
+        predict_file(arguments)

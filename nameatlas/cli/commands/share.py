@@ -21,5 +21,7 @@ def register(commands: Any) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from nameatlas.cli.share_file import share_file
+    from nameatlas.cli.stopping import stopping_at_once
 
-    share_file(arguments)
+    with stopping_at_once():
+        share_file(arguments)

@@ -1,0 +1,20 @@
+-- How much like names the cells of each column are. `_na_sample` has the columns `heading` and `cell`.
+WITH _na_cell_words AS (
+    SELECT heading, cell, unnest(regexp_extract_all(name_key(cell), '[\pL\pM]{2,}|\p{Lo}')) AS word FROM _na_sample
+),
+_na_counted AS (
+    SELECT name_key AS word FROM predictions
+    WHERE country_code IS NULL AND evidence_count >= {{fewest_bearers}} AND name_key IN (SELECT word FROM _na_cell_words)
+),
+_na_judged_words AS (
+    SELECT heading, cell, coalesce(_na_words.family_odds, 0) AS odds,
+        odds <= {{surely_given}} OR (odds < 0 AND _na_counted.word IS NOT NULL) AS is_given
+    FROM _na_cell_words LEFT JOIN _na_words USING (word) LEFT JOIN _na_counted USING (word)
+),
+_na_judged_cells AS (
+    SELECT heading, count(*) AS words, avg(odds) AS odds, avg(is_given::INT) AS given_words
+    FROM _na_judged_words GROUP BY heading, cell
+)
+SELECT heading, count(*) FILTER (given_words > 0) AS cells_with_a_given_name,
+    avg(given_words) AS given_words, avg(odds) AS family_odds, avg(words) AS words
+FROM _na_judged_cells GROUP BY heading
