@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from nameatlas.scoring.known_headings import headed, matching, qualified_given_names
-from nameatlas.scoring.sample import Holds, Sample, mostly
+from nameatlas.scoring.sample import Holds, Sample, is_english, mostly
 from nameatlas.warehouse.formats.headings import listed
 
 Roles = dict[str, str | None]
@@ -12,6 +12,7 @@ Roles = dict[str, str | None]
 _CHOOSE = "with --name or --given (name= or given= in Python)"
 _SALUTATION = re.compile(r"(?:\w+\.\s*)*\w+\.?")
 _TWO_CAPITALISED_WORDS = re.compile(r"[^\W\d_a-z][^\W\d_]+,? [^\W\d_a-z][^\W\d_]+")
+_VALUE = re.compile(r"^\d|@")
 _MOST_COLUMNS_JUDGED = 60
 
 
@@ -39,7 +40,8 @@ def name_columns(sample: Sample, free: Sequence[str], family: str | None, whole_
 
 
 def _first(sample: Sample, columns: Sequence[str]) -> str | None:
-    return next((column for column in columns if sample.filled(column)), columns[0] if columns else None)
+    """The first that holds words, if any does."""
+    return next(filter(sample.is_wordy, columns), columns[0] if columns else None)
 
 
 def _qualifier(sample: Sample, free: Sequence[str]) -> tuple[str, str]:
@@ -60,6 +62,8 @@ def _by_headings(sample: Sample, free: Sequence[str], found: Roles) -> Roles | N
     elif name and family and not _includes(sample, name, family):
         given = name
     elif name and not whole:
+        if sample.filled(name) and not sample.is_wordy(name):
+            return None  # "Nombre" is a number in French
         given = _given_beside(sample, free, name)
         whole, family = (None, name) if given else (name, None)
     if given:
@@ -101,9 +105,9 @@ def _by_contents(sample: Sample, free: Sequence[str]) -> Roles:
     if len(names) > 1:
         raise _undecided(names)
     if not names:
-        return {"name": _first(sample, [column for column in persons if sample.is_wordy(column)] or persons)}
+        return {"name": _first(sample, headed(free, "name", "person"))}
     if (column := names[0]) not in persons:
-        _refuse_data_as_heading(sample, column)
+        _refuse_data_as_heading(sample, column, holds[column])
     if holds[column] is Holds.WHOLE_NAMES or column in persons:
         return {"name": column}
     families = (each for each in _neighbours(sample, free, column) if holds.get(each) is Holds.FAMILY_NAMES)
@@ -115,11 +119,10 @@ def _about_the_person(sample: Sample, columns: Sequence[str]) -> list[str]:
     return [column for column in columns if column not in excluded and sample.is_wordy(column)]
 
 
-def _refuse_data_as_heading(sample: Sample, column: str) -> None:
-    """Alone in a file, even an unknown name is likelier than a heading of that shape."""
-    holds = sample.likenesses_of({column: [column]})[column].holds
-    is_alone = len(sample.columns) == 1
-    if holds in (Holds.WHOLE_NAMES, Holds.GIVEN_NAMES) or (is_alone and _TWO_CAPITALISED_WORDS.fullmatch(column)):
+def _refuse_data_as_heading(sample: Sample, column: str, holds: Holds) -> None:
+    is_known_name = sample.likenesses_of({column: [column]})[column].holds is holds
+    could_be_a_row = len(sample.columns) == 1 or any(map(_VALUE.search, sample.columns))
+    if is_known_name or (could_be_a_row and _TWO_CAPITALISED_WORDS.fullmatch(column) and not is_english(column)):
         raise ValueError(
             f"its first row looks like a person, {column!r}, not like headings: use --no-header, "
             f"or choose that column {_CHOOSE}"

@@ -1,7 +1,7 @@
 """What a table's columns hold, judged from some of its rows. Only the methods that say so ask the release."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -18,7 +18,7 @@ _ASIDES = re.compile(r"\([^()]*(?:\)|$)|\[[^\[\]]*(?:\]|$)")
 _NOT_IN_A_NAME = re.compile(r"[\d@_=]|://")
 _ONLY_INITIALS = re.compile(r"[^,;]*[^\W\dA-Z],? (?:[A-Z][. -]*){1,3}(?:[,;]|$)")
 # A word is a given name if this many people bear it, or if its log odds of being a family name are this low.
-_GIVEN_NAME = {"fewest_bearers": 20, "surely_given": -3}
+_GIVEN_NAME = {"fewest_bearers": 20, "surely_given": -4}
 
 
 class Holds(Enum):
@@ -58,6 +58,17 @@ def mostly(facts: Iterable[object]) -> bool:
     """False where there are none."""
     truths = list(map(bool, facts))
     return sum(truths) > len(truths) / 2
+
+
+def is_english(text: str) -> bool:
+    return all(word in _english_words() for word in re.findall(r"[^\W\d_]+", text.lower()))
+
+
+@cache
+def _english_words() -> Container[str]:
+    from spellchecker import SpellChecker
+
+    return SpellChecker().word_frequency.dictionary
 
 
 class Sample:

@@ -1,6 +1,8 @@
 -- How much like names the cells of each column are. `_na_sample` has the columns `heading` and `cell`.
 WITH _na_cell_words AS (
-    SELECT heading, cell, unnest(regexp_extract_all(name_key(cell), '[\pL\pM]{2,}|\p{Lo}')) AS word FROM _na_sample
+    SELECT heading, cell, unnest(regexp_extract_all(spaced, '[\pL\pM]{2,}|\p{Lo}')) AS word
+    -- A whole Korean name has no space after its family name.
+    FROM (SELECT *, regexp_replace(name_key(cell), '^([가-힣])([가-힣]{2})$', '\1 \2') AS spaced FROM _na_sample)
 ),
 _na_counted AS (
     SELECT name_key AS word FROM predictions

@@ -1,16 +1,15 @@
 """Counting what got no score, and refusing a share that would rest on too little."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import polars as pl
 
 from nameatlas.scoring.columns import PeopleColumns
-from nameatlas.scoring.sample import Holds, Sample, mostly
+from nameatlas.scoring.sample import Holds, Sample, is_english, mostly
 from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.formats.cells import as_text
 
-_UNKNOWN_COUNTRY = "unknown country"
 _EXAMPLES = 5
 _WELL_KNOWN_BEARERS = 1000
 _FEWEST_CELLS_TO_JUDGE = 3
@@ -21,7 +20,7 @@ class Tally:
     def __init__(self, columns: PeopleColumns) -> None:
         self.rows = self.scored = self._well_known = 0
         self._columns = columns
-        self._reasons, self._unknown_countries = Counter[str](), Counter[str]()
+        self._reasons, self._unknown_countries, self._unknown_years = Counter[str](), Counter[str](), Counter[str]()
         self._us_states: set[str] = set()
 
     def add(self, rows: pl.DataFrame, found: pl.DataFrame) -> None:
@@ -31,14 +30,14 @@ class Tally:
         self._well_known += int((found["evidence_count"] >= _WELL_KNOWN_BEARERS).sum())
         reasons = found["reason"].filter(found["maleness"].is_null()).fill_null("no reason")
         # What was ignored comes after the cause.
-        for reason, count in reasons.value_counts().iter_rows():
-            self._reasons[reason.partition(";")[0]] += count
+        self._reasons += _counts(reasons.str.replace(";.*", ""))
+        if year := self._columns.birth_year:
+            self._unknown_years += _counts(as_text(rows[year].filter(_has_reason(found, "birth year"))))
         if self._columns.country:
             self._add_countries(rows.select(self._columns.country, *self._columns.other_countries), found)
 
     def _add_countries(self, written: pl.DataFrame, found: pl.DataFrame) -> None:
-        unknown = self._countries(written.filter(found["reason"].str.contains(_UNKNOWN_COUNTRY, literal=True)))
-        self._unknown_countries.update(dict(unknown.value_counts().iter_rows()))
+        self._unknown_countries += _counts(self._countries(written.filter(_has_reason(found, "unknown country"))))
         as_us = self._countries(written.filter(found["country_code"] == "US").unique()).str.to_uppercase()
         self._us_states.update(code for code in as_us if len(code) == 2 and code != "US")
 
@@ -48,9 +47,13 @@ class Tally:
     def notes(self) -> Iterator[str]:
         if self._us_states:
             yield f"The country column looks like US states, so {_examples(sorted(self._us_states))} counted as the US."
-        if unknown := self._unknown_countries:
-            examples = _examples(value for value, _ in _commonest(unknown))
-            yield f"Unknown country in {unknown.total():,} of {self.rows:,} rows, scored worldwide: {examples}."
+        for what, values in (
+            ("Unknown country", self._unknown_countries),
+            ("Unusable birth year", self._unknown_years),
+        ):
+            if values:
+                examples = _examples(value for value, _ in _commonest(values))
+                yield f"{what} ignored in {values.total():,} of {self.rows:,} rows: {examples}."
         if self.scored < self.rows:
             yield self._unscored()
 
@@ -80,12 +83,17 @@ def _other_than_people(sample: Sample, column: str) -> str | None:
     likeness = sample.likenesses([column])[column]
     if likeness.cells_with_a_given_name > 0.5:
         return None
-    from spellchecker import SpellChecker
-
-    english = SpellChecker()
-    if mostly(all(word in english for word in re.findall(r"[^\W\d_]+", cell)) for cell in cells):
+    if mostly(map(is_english, cells)):
         return "words that are not given names"
     return "family names" if likeness.holds is Holds.FAMILY_NAMES else None
+
+
+def _has_reason(found: pl.DataFrame, words: str) -> pl.Series:
+    return found["reason"].str.contains(words, literal=True)
+
+
+def _counts(values: pl.Series) -> Counter[str]:
+    return Counter(dict(values.alias("value").value_counts().iter_rows()))
 
 
 def _commonest(counts: Counter[str]) -> list[tuple[str, int]]:

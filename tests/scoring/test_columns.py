@@ -40,6 +40,7 @@ def find(small_release):
         {"Deal owner": (WHOLE, None), "Osallistuja": (WHOLE, "name"), "role": (OTHER, None), "x": (CODES, "country")},
         {"name": (WHOLE, "name"), "given_name": (GIVEN, None), "perceived_gender": (OTHER, None)},
         {"name": (WHOLE, "name"), "Home country": (CODES, "country"), "Company country": (PLACES, None)},
+        {"Nombre": (["1", "2", "3"], None), "Responsable": (WHOLE, "name"), "Department": (["IT", "HR", "PR"], None)},
         {"name": (WHOLE, "name"), "from": (CODES, None), "to": (PLACES, None)},
     ],
     ids=lambda columns: ",".join(columns),
@@ -71,7 +72,7 @@ def test_each_row_uses_the_columns_that_it_has(run):
     result = run("predict", "-", "--default-country", "France", stdin=content)
     assert result.column("perceived_gender") == ["male", "female", "male", "male"]
     assert result.column("country_code") == ["IT", "DE", "FR", ""]
-    assert "Unknown country in 1 of 4 rows, scored worldwide: 'Oz'." in result.err
+    assert "Unknown country ignored in 1 of 4 rows: 'Oz'." in result.err
     assert "'Oz' is not known" in run("predict", "-", "--default-country", "Oz", stdin=content).err
 
 

@@ -25,6 +25,7 @@ def resolve(small_release):
         {"N/A": None, "n.a.": None, "#N/A": None, "<NA>": None, "--": None, " ": None, "NULL": None, "NA": "NA"},
         {"Italia": "IT", "Allemagne": "DE", "Россия": "RU", "日本": "JP", "pt_BR": "BR", "en-GB": "GB", "EL": "GR"},
         {"French": "FR", "Dutch": "NL", "Peoples R China": "CN", "The Netherlands": "NL", "USSR": UNKNOWN},
+        {"deutsch": "DE", "Française": "FR", "italienne": "IT", "española": "ES", "portugiesisch": "PT"},
         {"380": "IT", "004": "AF", "276.0": "DE", "999": UNKNOWN},
         {"1": UNKNOWN, "44": UNKNOWN, "49": UNKNOWN},
         {"BRN": "BN"},

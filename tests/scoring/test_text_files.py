@@ -104,6 +104,15 @@ def test_a_row_with_the_words_of_a_header_is_data(run, heading):
     assert [row[:3] for row in result.grid[1:]] == rows
 
 
+@pytest.mark.parametrize("above", ["Exported,2024-01-02\n", "Source:,HR\n", "Staff,list\n\n"])
+def test_details_above_a_table_as_narrow_as_they_are_left_out(run, above):
+    assert run("predict", saved(f"{above}name,team\n{MALE_NAME},a\n")).column("team") == ["a"]
+
+
+def test_names_with_commas_stay_one_column_under_any_heading(run):
+    assert run("predict", saved(f"Guest List\nDoe, {MALE_NAME}\n")).column("Guest List") == [f"Doe, {MALE_NAME}"]
+
+
 def test_a_file_without_a_header_is_read_on_request_and_not_before(run):
     for content in (f"{MALE_NAME} Doe\n{FEMALE_NAME} Doe\n", f"{MALE_NAME} Doe;author\n{FEMALE_NAME} Doe;editor\n"):
         refused = run("predict", saved(content))

@@ -53,10 +53,13 @@ def _separator_fit(sample: str, separator: str, wanted: Sequence[str], has_heade
     rows = [row for row in _first_rows(sample, separator) if row] or [[]]
     index = header_index(rows, wanted) if has_header else 0
     header, body = rows[index], rows[index + 1 :]
+    found = wanted_count(header, wanted)
+    if index == 1 and not found and len(header) == 2 and header[1].startswith(" "):
+        return ()  # one column of "Family, Given" under its heading, not two under a title
     split_rows = sum(len(row) > 1 for row in rows)
     splits_the_table = len(header) > 1 and split_rows > len(rows) / 2
     overflowing = sum(any(row[len(header) :]) for row in body)
-    return splits_the_table, wanted_count(header, wanted), len(header) > 1, -overflowing, -index, len(header)
+    return splits_the_table, found, len(header) > 1, -overflowing, -index, len(header)
 
 
 def _batches(texts: Iterator[str], separator: str, columns: list[str], first_row: int) -> Iterator[Batch]:

@@ -19,7 +19,7 @@ def header_index(rows: Sequence[Row], wanted: Sequence[str]) -> int:
     filled, best = list(map(_filled, rows)), best_header_match(rows, wanted)
     # A header may leave its first cell empty, above the rows' numbers.
     widths = [count + (count > 1 and not row[0]) for count, row in zip(filled, rows, strict=True)]
-    top = next(index for index, width in enumerate(widths) if width >= filled[best])
+    top = next((at for at in range(best) if widths[at] >= filled[best] and not _is_a_detail(rows[at])), best)
     is_all_headings = wanted_count(rows[best], wanted) == filled[best] >= filled[top]
     starts_a_block = 0 < best < len(rows) - 1 and not filled[best - 1] and filled[best + 1]
     return best if is_all_headings or starts_a_block else top
@@ -28,9 +28,15 @@ def header_index(rows: Sequence[Row], wanted: Sequence[str]) -> int:
 def best_header_match(rows: Sequence[Row], wanted: Sequence[str]) -> int:
     """The first row with the most wanted headings. Among equals, one that spans the table comes before a title."""
     filled = list(map(_filled, rows))
-    half_width = max(filled) / 2
-    ranks = [(wanted_count(row, wanted), count > half_width) for row, count in zip(rows, filled, strict=True)]
+    most_of_the_width = max(filled) * 2 / 3
+    ranks = [(wanted_count(row, wanted), count > most_of_the_width) for row, count in zip(rows, filled, strict=True)]
     return ranks.index(max(ranks))
+
+
+def _is_a_detail(row: Row) -> bool:
+    """Such as the date of an export, after its label."""
+    label, *values = [cell.strip() for cell in row if cell and cell.strip()] or [""]
+    return label.endswith(":") or (len(values) == 1 and values[0][0].isdigit())
 
 
 def _filled(row: Row) -> int:

@@ -1,11 +1,12 @@
 -- Splitting a cell that lists several people, as bibliographies write them. Semicolons, bars and "and" stand between
 -- people. A comma stands either between two, or inside one name.
 
--- Without ids and affiliations in brackets, and without "et al.". Until the end, control characters stand in for
--- the marks that don't separate: those of an HTML entity, the "and" of a BibTeX name in braces, the comma of a Jr.
+-- Without brackets, "et al." and runs of footnote numbers. Until the end, control characters stand in for the marks
+-- that don't separate: those of an HTML entity, the "and" of a BibTeX name in braces, the comma before a Jr.
 CREATE OR REPLACE MACRO _na_bare_list(_na_text) AS _na_text
     .regexp_replace('\([^()]*\)|\[[^\[\]]*\]', '', 'g')
     .regexp_replace('(?i)[ ,;]+(?:et\.? ?al|and others)\.?[\s;]*$|\.\.\.|…', ';', 'g')
+    .regexp_replace('(\d)(?:,\d+)+', '\1', 'g')
     .replace('&amp;', '&')
     .regexp_replace('&(#?\w+);', chr(1) || '\1' || chr(2), 'g')
     .regexp_replace('(\{[^{}]*) (and|&) ([^{}]*\})', '\1' || chr(3) || '\2' || chr(3) || '\3', 'g')
@@ -27,7 +28,9 @@ CREATE OR REPLACE MACRO _na_between_commas(_na_part) AS regexp_extract_all(
 -- The relation has the columns `_na_row` and `name`. A cell without a person keeps its row.
 CREATE OR REPLACE MACRO _na_split(_na_relation) AS TABLE
 WITH _na_lists AS MATERIALIZED (
-    SELECT _na_row, _na_bare_list(coalesce(name::VARCHAR, '')) AS list FROM query_table(_na_relation)
+    -- BibTeX breaks its lines anywhere. In other lists a line is a person.
+    SELECT _na_row, _na_bare_list(CASE WHEN regexp_matches(cell, '\sand\s') THEN cell ELSE replace(cell, chr(10), ';') END) AS list
+    FROM (SELECT _na_row, coalesce(name::VARCHAR, '') AS cell FROM query_table(_na_relation))
 ),
 _na_parts AS (
     SELECT _na_row, has_semicolons, part_number, trim(part, ' ,') AS text, _na_between_commas(text) AS pieces
@@ -39,7 +42,7 @@ _na_parts AS (
 -- "García López, María José" is one person and "Peter Whitaker, Megan Halloran" two: only the words can tell.
 _na_pairs AS MATERIALIZED (
     SELECT * FROM _na_parts
-    WHERE len(pieces) = 2 AND len(string_split(text, ',')) = 2
+    WHERE len(pieces) = 2 AND len(string_split(text, ',')) = 2 AND NOT regexp_matches(text, '^[A-Z]\.')
 ),
 _na_single_people AS (
     SELECT _na_row, part_number, true AS is_one_person

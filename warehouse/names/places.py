@@ -11,7 +11,7 @@ import countryinfo
 import duckdb
 import polars as pl
 import pycountry
-from babel import localedata
+from babel import Locale, localedata
 
 from nameatlas.warehouse.connection import open_duckdb
 from nameatlas.warehouse.names.countries import countries, english_spellings
@@ -23,6 +23,8 @@ Spellings = Iterable[tuple[str, str | None]]  # each with its country's code
 _USUAL_VOTE, _RIVAL_VOTE, _REMOTE_VOTE = 10_000, 9_999, 9_998
 # Numbers are ISO's only if most are: a quarter of any row ids or dialling codes would pass for them.
 _ANY_NUMBER_VOTE = 6_001
+# What an adjective takes beside that language's word for nationality.
+_FEMININE_ENDINGS = {"de": ["e"], "nl": ["e"], "fr": ["e", "ne"], "es": ["a"], "it": ["a"], "pt": ["a"]}
 _OTHER_FEDERATIONS = ("AU", "BR", "CA")
 
 
@@ -94,12 +96,20 @@ def _olympic_codes() -> dict[str, str]:
 def _nationalities() -> Spellings:
     """One that several share goes to the most populous: French is France, not Réunion."""
     facts = sorted((each.info() for each in countryinfo.all_countries()), key=lambda each: each.get("population") or 0)
-    return {
+    english = {
         adjective: each["ISO"]["alpha2"]
         for each in facts
         for adjective in (each.get("demonym") or "").split(",")
         if "ISO" in each
-    }.items()
+    }
+    yield from english.items()
+    # Where a language and a nationality share their English name, they share it in these languages too.
+    languages = {code: english[name] for code, name in Locale("en").languages.items() if name in english}
+    for locale, endings in _FEMININE_ENDINGS.items():
+        for code, name in Locale(locale).languages.items():
+            if code in languages:
+                forms = [name, *(name.removesuffix("o") + ending for ending in endings)]
+                yield from ((form, languages[code]) for form in forms)
 
 
 def _local_names() -> Spellings:
