@@ -135,6 +135,21 @@ def test_a_far_cell_is_refused_but_far_formatting_is_not(run, corner):
         assert result.status == status and ("too large" in result.err) == bool(status)
 
 
+@pytest.mark.parametrize(("gap", "status"), [(1, 0), (1_000_000, 1)])
+def test_a_far_cell_is_refused_in_open_document_too(run, gap, status):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    row = "<table:table-row>{}" + cell + "</table:table-row>"
+    empty = '<table:table-cell table:number-columns-repeated="900"/>'
+    blank = f'<table:table-row table:number-rows-repeated="{gap}">{empty}</table:table-row>'
+    rows = row.format("", "name") + row.format("", MALE_NAME) + blank + row.format(empty, "x")
+    with zipfile.ZipFile("in.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="a">{rows}</table:table>')
+    result = run("predict", "in.ods")
+    assert result.status == status and ("too large" in result.err) == bool(status)
+
+
 def test_parquet_parts_are_one_table_with_all_their_columns(run):
     for year, part in {2023: {"name": [MALE_NAME]}, 2024: {"name": [FEMALE_NAME], "late": [1]}}.items():
         Path(f"parts/year={year}").mkdir(parents=True)

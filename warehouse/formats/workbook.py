@@ -42,7 +42,7 @@ class Workbook:
             grid = self._reader.get_sheet_by_name(sheet, load_merged_cells=False)
         except self._damage as error:
             raise ValueError(_too_large(error) or f"its sheet {sheet!r} is damaged: {error}") from error
-        if count is None and grid.height:
+        if count is None and grid.height:  # an .xls file can't be measured before this
             filled = sum(len(row) - row.count("") for row in grid.iter_rows())
             refuse_oversize(grid.height, grid.width, CELLS_FOR_EACH_VALUE * filled)
         rows = grid.to_python(nrows=count, preserve_errors=True)
@@ -65,9 +65,9 @@ def _too_large(error: Exception) -> str | None:
 
 
 def read_workbook(data: bytes, wanted: Sequence[str], sheet: str | None, has_header: bool) -> TableStream:
-    from nameatlas.warehouse.formats.workbook_size import refuse_oversize_xlsx
+    from nameatlas.warehouse.formats.workbook_size import refuse_oversize_workbook
 
-    refuse_oversize_xlsx(data)
+    refuse_oversize_workbook(data)
     workbook = Workbook(data)
     sheet = sheet or _likeliest_sheet(workbook, wanted)
     if not (rows := workbook.rows(sheet)):
