@@ -39,7 +39,23 @@ def open_engine(settings: Settings) -> Engine:
         return OllamaEngine(_model_name(settings), settings.ollama_url)
     from nameatlas.models.embedding.onnx_engine import OnnxEngine
 
-    return OnnxEngine(_model_name(settings), settings.folder)
+    folder = settings.folder / Path(_model_name(settings)).expanduser()
+    return OnnxEngine(folder if folder.is_dir() else _pinned_hub_model(settings))
+
+
+def _pinned_hub_model(settings: Settings) -> Path:
+    """The revision first fetched stays, so that a change at the hub never moves the vectors by itself."""
+    from nameatlas.models.embedding.hub import fetch_model
+
+    name, file = _model_name(settings), settings.home / "pins" / "embedding-models.json"
+    try:
+        revisions = json.loads(file.read_bytes()) if file.exists() else {}
+    except ValueError as error:
+        raise NameAtlasError(f"{file} is damaged: delete it to take the hub's newest revisions") from error
+    folder = fetch_model(name, revisions.get(name))
+    if name not in revisions:
+        write_json(file, revisions | {name: folder.name})
+    return folder
 
 
 def identify_model(settings: Settings) -> EmbeddingModel:

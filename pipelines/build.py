@@ -21,6 +21,7 @@ from nameatlas.pipelines.webhook import notify
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.releases.selection import MAIN_PART
 from nameatlas.warehouse.settings import Settings
+from nameatlas.warehouse.sources.second_pass import forget_network_faults
 
 GraphFactory = Callable[[Settings], Graph]
 Listener = Callable[[Event], None]
@@ -53,6 +54,7 @@ def build(
     make_graph: GraphFactory = full_graph,
 ) -> Outcome:
     """Builds these parts, or all. When the features fail the studies still go on; nothing outlives the predictions."""
+    forget_network_faults()
     builder = _Builder(settings, make_graph, listen)
     chosen = builder.graph.chosen(parts or settings.parts)
     try:

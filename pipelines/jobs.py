@@ -9,6 +9,7 @@ from nameatlas.assets.graph import Graph
 from nameatlas.assets.release import RELEASE, release_assets
 from nameatlas.assets.settings_resource import settings_resource
 from nameatlas.warehouse.settings import Settings
+from nameatlas.warehouse.sources.proxies import tidy_proxy_variables
 from nameatlas.warehouse.tables.reports import MODEL_METRICS, QUALITY_RESULTS
 
 BUILD_ALL = "build_all"
@@ -30,6 +31,7 @@ def publishing(parts: Sequence[str], **overrides: Any) -> dict[str, Any]:
 
 
 def job_definitions(graph: Graph, settings: Settings) -> dg.Definitions:
+    tidy_proxy_variables()  # every process that runs a step or a sensor passes here
     jobs = [
         dg.define_asset_job(
             job_name(part),

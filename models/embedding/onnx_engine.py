@@ -20,10 +20,12 @@ BATCH_SIZE = 64
 
 
 class OnnxEngine:
-    """A mean-pooled text encoder in the hub's layout, from a folder or by its hub id."""
+    """A mean-pooled text encoder in the hub's layout."""
 
-    def __init__(self, model: str, folder: Path) -> None:
-        self._graph, self._vocabulary = _model_files(model, folder)
+    def __init__(self, folder: Path) -> None:
+        if absent := [file for file in MODEL_FILES if not (folder / file).is_file()]:
+            raise MissingInputError(f"the embedding model in {folder} has no {' or '.join(absent)}")
+        self._graph, self._vocabulary = (folder / file for file in MODEL_FILES)
         weights = sorted(self._graph.parent.glob(f"{self._graph.name}*"))  # big models keep them beside the graph
         self.identity = "onnx-" + fingerprint([file_sha256(file) for file in (*weights, self._vocabulary)])
 
@@ -48,28 +50,6 @@ class OnnxEngine:
             return tokenizer.compile(), onnxruntime.InferenceSession(self._graph, options, ["CPUExecutionProvider"])
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             raise NameAtlasError(f"can't load the embedding model in {self._vocabulary.parent}: {error}") from error
-
-
-def _model_files(model: str, folder: Path) -> list[Path]:
-    local = folder / Path(model).expanduser()
-    if not local.is_dir():
-        return _hub_files(model)
-    if absent := [file for file in MODEL_FILES if not (local / file).is_file()]:
-        raise MissingInputError(f"the embedding model in {local} has no {' or '.join(absent)}")
-    return [local / file for file in MODEL_FILES]
-
-
-def _hub_files(model: str) -> list[Path]:
-    from huggingface_hub import hf_hub_download
-
-    try:
-        return [Path(hf_hub_download(model, file)) for file in MODEL_FILES]
-    except Exception as error:  # the hub's own errors, its HTTP client's, and ValueError for a malformed id
-        raise MissingInputError(
-            f"the embedding model {model} is not a folder and could not be downloaded from huggingface.co "
-            f"({type(error).__name__}). Set NAMEATLAS_EMBEDDING_MODEL to a hub id or a folder "
-            f"with {' and '.join(MODEL_FILES)}"
-        ) from error
 
 
 def _equal_length_batches(tokens: Sequence[Sequence[int]]) -> Iterator[list[int]]:

@@ -32,7 +32,7 @@ def build_and_report(settings: Settings, parts: Sequence[str], verbose: bool, ma
         outcome.raise_on_failure()
     if current:
         show_release(console, settings, current)
-        show_next_steps(console, current)
+        show_next_steps(console, settings, current)
 
 
 def _is_about_absence(event: Event) -> bool:

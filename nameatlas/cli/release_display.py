@@ -10,6 +10,9 @@ from nameatlas.warehouse.releases.archive import EXPORT, REPORT, Archive
 from nameatlas.warehouse.releases.manifest import Manifest
 from nameatlas.warehouse.settings import PARTS, Settings
 from nameatlas.warehouse.steps.store import Record, describe
+from nameatlas.warehouse.tables.features import EMBEDDING_MODEL
+
+SMALL_MODEL = "Xenova/all-MiniLM-L6-v2"
 
 
 def plain_console(stderr: bool = False) -> Console:
@@ -59,18 +62,22 @@ def show_missing(console: Console, records: Iterable[Record]) -> None:
         console.print(f"  {', '.join(names)}: {reason}")
 
 
-def show_next_steps(console: Console, manifest: Manifest) -> None:
+def show_next_steps(console: Console, settings: Settings, manifest: Manifest) -> None:
     suggestions = {}
     if "predictions" in manifest.tables:
         suggestions["nameatlas lookup Andrea --country IT"] = "one name"
         suggestions["nameatlas predict people.csv --name author"] = "a table of your own"
-    if any(record.absent and not record.excluded for record in manifest.records.values()):
+    missing = [name for name, record in manifest.records.items() if record.absent and not record.excluded]
+    if EMBEDDING_MODEL.name in missing and settings.embedding_model != SMALL_MODEL:
+        engine = "" if settings.embedding_engine == "onnx" else "NAMEATLAS_EMBEDDING_ENGINE=onnx "
+        suggestions[f"{engine}NAMEATLAS_EMBEDDING_MODEL={SMALL_MODEL} nameatlas build features"] = "with a small model"
+    if any(name.startswith("raw_") for name in missing):
         suggestions["nameatlas sources"] = "what is missing; NAMEATLAS_MIRROR can supply it"
     suggestions |= {f"nameatlas build {part}": "not built yet" for part in PARTS if part not in manifest.parts}
     suggestions |= {"nameatlas app": "maps and the ranker", "nameatlas ui": "the graph, its checks and this run"}
     console.print("Try next:", style="bold")
     for command, meaning in suggestions.items():
-        console.print(f"  {command:<45}# {meaning}")
+        console.print(f"  {command:<44} # {meaning}")
 
 
 def _wrapped(label: str, text: str) -> str:

@@ -67,7 +67,7 @@ def test_features_are_the_shares_then_the_embedding_across_slices_and_shards(set
     assert features.shape == (100, 107 + 16)
     assert features[:, 0].tolist() == [male_share(name) for name in NAMES[:100]]
     assert features[:, 2 + COUNTRIES.index("US")] == pytest.approx(0.1)
-    engine = OnnxEngine(settings.embedding_model, settings.folder)
+    engine = OnnxEngine(settings.folder / settings.embedding_model)
     one_by_one = np.concatenate([engine.embed([f"name: {name.lower()}"]) for name in NAMES[:100]])
     assert features[:, 107:] == pytest.approx(one_by_one, abs=1e-6)
 

@@ -56,7 +56,7 @@ def ollama_url(bert, tmp_path_factory):
 def test_both_engines_give_the_same_vectors(bert, ollama_url, tmp_path):
     convert("bert_to_onnx.py", bert, tmp_path)
     texts = [prompt(name) for name in ("Anna", "McKenzie", "D'Arcy", "Venkatanarasimharaju", *NAMES[:60])]
-    in_process, served = OnnxEngine(".", tmp_path).embed(texts), OllamaEngine("bert", ollama_url).embed(texts)
+    in_process, served = OnnxEngine(tmp_path).embed(texts), OllamaEngine("bert", ollama_url).embed(texts)
     assert in_process.shape == served.shape == (len(texts), 768)
     assert (in_process * served).sum(axis=1) == pytest.approx(1, abs=1e-4)
     assert np.array_equal((in_process @ served.T).argmax(axis=1), np.arange(len(texts)))

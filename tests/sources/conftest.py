@@ -1,6 +1,5 @@
 import threading
 import time
-from collections import defaultdict
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -8,7 +7,7 @@ import httpx
 import pytest
 
 from nameatlas.warehouse.settings import Settings
-from nameatlas.warehouse.sources import catalogue, downloads
+from nameatlas.warehouse.sources import catalogue, downloads, second_pass
 from nameatlas.warehouse.sources.completeness import describe_edition
 from nameatlas.warehouse.sources.source import Layout, Source
 
@@ -18,7 +17,7 @@ class Publisher(ThreadingHTTPServer):
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.files, self.faults, self.answers = {}, [], []
+        self.files, self.faults, self.answers, self.retry_after = {}, [], [], None
 
     def url(self, name):
         return f"http://127.0.0.1:{self.server_port}/{name}"
@@ -32,10 +31,13 @@ class Handler(BaseHTTPRequestHandler):
         status = 404 if not body else 304 if self.headers["If-None-Match"] == tag else 200
         self.server.answers.append(fault or status)
         if fault == "silence":
-            time.sleep(1)
+            time.sleep(0.5)
+        if fault in ("silence", "hang up"):
             return
         self.send_response(fault if isinstance(fault, int) else status)
         self.send_header("ETag", tag)
+        if self.server.retry_after:
+            self.send_header("Retry-After", self.server.retry_after)
         self.send_header("Content-Type", "text/html" if fault == "web page" else "text/csv")
         if fault != "cut without length":
             self.send_header("Content-Length", str(len(body)))
@@ -51,11 +53,13 @@ class Handler(BaseHTTPRequestHandler):
 def publisher(monkeypatch):
     monkeypatch.setattr(downloads, "FIRST_WAIT_SECONDS", 0.01)
     monkeypatch.setattr(downloads, "TIMEOUT", httpx.Timeout(5))
-    monkeypatch.setattr(downloads, "_hosts", defaultdict(downloads.Host))
+    monkeypatch.setattr(second_pass, "PAUSE_SECONDS", 0)
+    downloads._client.cache_clear()
     with Publisher() as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
+    second_pass.forget_network_faults()
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ def test_a_file_is_downloaded_once(online, only_source, listing, publisher, caps
 
 
 @pinned_or_not
-@pytest.mark.parametrize("fault", [503, 429, "cut", "cut without length"])
+@pytest.mark.parametrize("fault", [503, 429, "hang up", "cut", "cut without length"])
 def test_a_passing_fault_is_retried(online, only_source, listing, publisher, pinned, fault):
     only_source({"a.csv": listing(50)}, pinned)
     publisher.faults = [fault]
@@ -44,9 +44,11 @@ def test_a_refusal_is_not_retried(online, only_source, listing, publisher, fault
     assert raw_rows(online, "town").height == 5
 
 
-@pytest.mark.parametrize(("fault", "requests"), [("silence", 1), (500, 2 * downloads.ATTEMPTS)])
+@pytest.mark.parametrize(
+    ("fault", "requests"), [("silence", downloads.FIRST_CONTACT_ATTEMPTS), (500, 2 * downloads.ATTEMPTS)]
+)
 def test_a_dead_host_is_not_asked_for_every_file(publisher, tmp_path, monkeypatch, fault, requests):
-    monkeypatch.setattr(downloads, "TIMEOUT", httpx.Timeout(0.5))
+    monkeypatch.setattr(downloads, "TIMEOUT", httpx.Timeout(0.3))
     publisher.faults = [fault] * 100
     for number in range(20):
         with pytest.raises(MissingInputError, match=r"timed out|500"):

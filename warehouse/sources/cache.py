@@ -7,7 +7,7 @@ A file that the user pinned may exist nowhere else, so it lies under `pins/` ins
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,8 +16,9 @@ from pydantic import ValidationError
 
 from nameatlas.warehouse.errors import MissingInputError, NameAtlasError
 from nameatlas.warehouse.files import file_sha256, replacing, write_json
+from nameatlas.warehouse.sources.archives import keep_pinned_members
 from nameatlas.warehouse.sources.completeness import describe_edition
-from nameatlas.warehouse.sources.downloads import download, is_url
+from nameatlas.warehouse.sources.downloads import PassingFaultError, download, is_url
 from nameatlas.warehouse.sources.pins import pin_file
 from nameatlas.warehouse.sources.reading import LocalFile, read_file
 from nameatlas.warehouse.sources.source import Edition, Source
@@ -55,17 +56,12 @@ class Cache:
     def get(self, listed: Edition) -> LocalFile:
         if found := self.find(listed):
             return found
-        fetch = self._fetch_pinned if listed.pinned else self.refresh
-        # A server that gives no length can cut a download short without any error, so a bad file is asked for twice.
-        for _ in range(2):
-            try:
-                return fetch(listed)
-            except MissingInputError:
+        try:
+            return _twice(self._fetch_pinned if listed.pinned else self.refresh, listed)
+        except MissingInputError as error:
+            if listed.pinned or not self.source.second_address:
                 raise
-            except NameAtlasError as error:
-                fault = error
-        # A publisher may change an unpinned file in any way. That shouldn't stop a first build, as a broken pin does.
-        raise fault if listed.pinned else MissingInputError(f"its download can't be used: {fault}")
+            return self._get_copy(listed, error)
 
     def refresh(self, listed: Edition) -> LocalFile:
         """Asks for an unpinned file. The edition in use stays, unless the new one can be read and is whole."""
@@ -117,6 +113,23 @@ class Cache:
             f"If it is a new edition, take it with `nameatlas sources update {self.source.id}`"
         )
 
+    def _get_copy(self, listed: Edition, first: MissingInputError) -> LocalFile:
+        try:
+            return _twice(self._fetch_copy, listed)
+        except MissingInputError as second:
+            kind = type(first if isinstance(first, PassingFaultError) else second)
+            raise kind(f"{first}; and at its second address, {second}") from second
+
+    def _fetch_copy(self, listed: Edition) -> LocalFile:
+        url = str(self.source.second_address)
+        with self.incoming(listed.file) as draft:
+            download(url, draft, f"{self.source.id}/{listed.file}")
+            if pin := self.source.second_address_hash:
+                keep_pinned_members(draft, self.source.layout.part, pin)
+            file = self.keep(draft, self.checked(draft, listed, url))
+        write_json(self._record(listed), file.known.model_dump())
+        return file
+
     def _download(self, edition: Edition, to: Path, conditions: dict[str, str] | None = None) -> dict[str, str] | None:
         if edition.url is None:
             raise MissingInputError(f"{edition.file} was pinned from a local file, and its copy is gone or damaged")
@@ -129,3 +142,16 @@ class Cache:
 
     def _record(self, listed: Edition) -> Path:
         return self.folder / f"{listed.file}.json"
+
+
+def _twice(fetch: Callable[[Edition], LocalFile], listed: Edition) -> LocalFile:
+    """A server that gives no length can cut a download short without any error, so a bad file is asked for again."""
+    for _ in range(2):
+        try:
+            return fetch(listed)
+        except MissingInputError:
+            raise
+        except NameAtlasError as error:
+            fault = error
+    # A publisher may change an unpinned file in any way. That shouldn't stop a first build, as a broken pin does.
+    raise fault if listed.pinned else MissingInputError(f"its download can't be used: {fault}")

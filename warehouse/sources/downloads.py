@@ -1,50 +1,31 @@
-"""Fetching one file over HTTP: with progress, timeouts, retries of what may pass, and a short memory of dead hosts."""
+"""Fetching one file over HTTP: with progress, timeouts, and retries of what may pass."""
 
+import ssl
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
-from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
+import truststore
+from tenacity import RetryCallState, Retrying, retry_if_exception, wait_exponential
 
 from nameatlas.warehouse.errors import MissingInputError, NameAtlasError
+from nameatlas.warehouse.sources.hosts import HOSTS, Host
+from nameatlas.warehouse.sources.proxies import tidy_proxy_variables
 
 TIMEOUT = httpx.Timeout(20, connect=4)
-ATTEMPTS = 3
-FIRST_WAIT_SECONDS = 0.5
+ATTEMPTS = 5
+FIRST_CONTACT_ATTEMPTS = 2  # fewer, because a machine with no network pays them for every host
+FIRST_WAIT_SECONDS = 1
 _PROGRESS_SECONDS = 2
-_GIVE_UP_SECONDS = 120
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
-class Host:
-    """What this process has seen of one server, so that a dead one costs one wait rather than one a file."""
-
-    def __init__(self) -> None:
-        self.has_answered = False
-        self.failed_files = 0
-        self.given_up_until = 0.0
-        self.cause = ""
-
-    def may_pass(self, error: BaseException) -> bool:
-        if isinstance(error, httpx.HTTPStatusError):
-            return error.response.status_code in (408, 429) or error.response.is_server_error
-        never_reached = isinstance(error, httpx.ConnectError | httpx.ProxyError | httpx.TimeoutException)
-        return isinstance(error, httpx.RequestError) and (self.has_answered or not never_reached)
-
-    def note_failure(self, error: httpx.HTTPError) -> None:
-        self.cause = _cause(error)
-        self.failed_files = self.failed_files + 1 if self.may_pass(error) else 0
-        unreachable = isinstance(error, httpx.TransportError) and not self.has_answered
-        if unreachable or self.failed_files >= 2:
-            self.given_up_until = time.monotonic() + _GIVE_UP_SECONDS
-
-
-_hosts: defaultdict[str, Host] = defaultdict(Host)
+class PassingFaultError(MissingInputError):
+    """A server was busy, broken or out of reach, so asking again later may help."""
 
 
 def is_url(origin: str) -> bool:
@@ -53,34 +34,55 @@ def is_url(origin: str) -> bool:
 
 def download(url: str, to: Path, label: str, conditions: Mapping[str, str] | None = None) -> dict[str, str] | None:
     """Returns the conditions for asking again, or None where the server says that those given still hold."""
-    host = _hosts[urlsplit(url).netloc]
-    if time.monotonic() < host.given_up_until:
-        raise MissingInputError(f"can't download {url}: {host.cause}")
-    retrying = Retrying(
-        retry=retry_if_exception(host.may_pass),
-        stop=stop_after_attempt(ATTEMPTS),
-        wait=wait_exponential(multiplier=FIRST_WAIT_SECONDS),
-        reraise=True,
-    )
+    host = HOSTS[urlsplit(url).netloc]
+    if host.is_out_of_reach:
+        raise PassingFaultError(f"can't download {url}: {host.cause}")
+
+    def is_hopeless(state: RetryCallState) -> bool:
+        attempts = ATTEMPTS if host.has_answered else FIRST_CONTACT_ATTEMPTS
+        return state.attempt_number >= attempts or host.is_out_of_reach
+
+    wait = wait_exponential(multiplier=FIRST_WAIT_SECONDS)
+    retrying = Retrying(retry=retry_if_exception(_may_pass), stop=is_hopeless, wait=wait, reraise=True)
     try:
         answer = retrying(_fetch, url, to, label, conditions or {}, host)
     except httpx.InvalidURL as error:
         raise NameAtlasError(f"{url} is not a valid URL: {error}") from error
     except httpx.HTTPError as error:
-        host.note_failure(error)
-        raise MissingInputError(f"can't download {url}: {host.cause}") from error
+        if not _may_pass(error):
+            raise MissingInputError(f"can't download {url}: {_cause(error)}") from error
+        host.note_failed_file(_cause(error))
+        raise PassingFaultError(f"can't download {url}: {host.cause}") from error
     host.failed_files = 0
     return answer
 
 
+def _may_pass(error: BaseException) -> bool:
+    if isinstance(error, httpx.HTTPStatusError):
+        return error.response.status_code in (408, 429) or error.response.is_server_error
+    return isinstance(error, httpx.TransportError | httpx.DecodingError)
+
+
 @cache
 def _client() -> httpx.Client:
-    return httpx.Client(follow_redirects=True, headers={"User-Agent": "nameatlas"})
+    tidy_proxy_variables()
+    certificates = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # the system's, where a company adds its own
+    try:
+        return httpx.Client(follow_redirects=True, headers={"User-Agent": "nameatlas"}, verify=certificates)
+    except (ValueError, httpx.InvalidURL) as error:
+        # The library's message would quote the proxy's user name.
+        raise NameAtlasError(
+            "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY or NO_PROXY can't be read. Write a proxy as http://host:port or "
+            "socks5://host:port, and NO_PROXY as host names with commas between them"
+        ) from error
 
 
 def _fetch(url: str, to: Path, label: str, conditions: Mapping[str, str], host: Host) -> dict[str, str] | None:
+    if wait := host.asked_wait:
+        print(f"waiting {wait:.0f} s for {label}, as the server asks", file=sys.stderr)
+        time.sleep(wait)
     with _client().stream("GET", url, headers=conditions, timeout=TIMEOUT) as response:
-        host.has_answered = True
+        host.note_answer(response)
         if conditions and response.status_code == httpx.codes.NOT_MODIFIED:
             return None
         response.raise_for_status()

@@ -11,6 +11,7 @@ from nameatlas.warehouse.sources.mirror import lacking, mirrored
 from nameatlas.warehouse.sources.pins import editions
 from nameatlas.warehouse.sources.readers.names_dataset import GIVEN_NAMES, packaged_file
 from nameatlas.warehouse.sources.reading import LocalFile
+from nameatlas.warehouse.sources.second_pass import downloaded
 from nameatlas.warehouse.sources.source import Edition, Source
 
 
@@ -20,9 +21,9 @@ def obtain(source: Source, settings: Settings) -> list[LocalFile]:
         return [_own_file(source, source.team.file)]
     if source.reader == "names_dataset":
         return [_own_file(source, packaged_file(GIVEN_NAMES))]
-    known, cache = editions(source, settings.home), Cache(source, settings.home)
     if settings.mirror is None:
-        return [cache.get(edition) for edition in known]
+        return downloaded(source, settings)
+    known, cache = editions(source, settings.home), Cache(source, settings.home)
     if files := mirrored(source, known, settings.mirror):
         return files
     cached = [file for edition in known if (file := cache.find(edition))]

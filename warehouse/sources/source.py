@@ -86,6 +86,8 @@ class Source(Entry):
     reader: Literal["table", "michael", "wgnd", "names_dataset", "family_names"] = "table"
     layout: Layout = Layout()
     files: tuple[Edition, ...] = ()
+    second_address: str | None = None  # a copy of its unpinned file, for when the publisher's can't be had
+    second_address_hash: str | None = None  # where that is a zip: `members_hash` of the members to read
     optional_from: int | None = None  # an older mirror may end before this year's files
     team: TeamList | None = None
 
