@@ -1,8 +1,5 @@
 """The lists of family names, which go round the evidence."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-
 import polars as pl
 
 from nameatlas.assets.step import Step, step
@@ -14,8 +11,7 @@ from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.family_names import LISTED_FAMILY_NAMES
 
 
-def with_family_names(evidence: Sequence[Step], settings: Settings) -> list[Step]:
-    """These steps, none of which then reads a list of family names, and the one step that does."""
+def family_names_step(settings: Settings) -> Step:
     lists = {source.id: source.table for source in catalogue(settings) if source.reader == "family_names"}
 
     @step(LISTED_FAMILY_NAMES, "evidence", optional=list(lists.values()), kinds=["duckdb"])
@@ -25,7 +21,4 @@ def with_family_names(evidence: Sequence[Step], settings: Settings) -> list[Step
             connection.register("family_rows", rows.collect())
             write_table(connection, read_sql(__file__, "listed_family_names.sql"), work)
 
-    def without_lists(each: Step) -> Step:
-        return replace(each, optional=[table for table in each.optional if table not in lists.values()])
-
-    return [*map(without_lists, evidence), listed_family_names]
+    return listed_family_names

@@ -6,7 +6,7 @@ from typing import Any
 
 from nameatlas.assets import bangla, features, lookups, models, pooling, predictions, rankings, studies
 from nameatlas.assets.evidence import evidence_steps
-from nameatlas.assets.family_names import with_family_names
+from nameatlas.assets.family_names import family_names_step
 from nameatlas.assets.graph import Graph
 from nameatlas.assets.report import release_report
 from nameatlas.assets.sources import source_steps
@@ -25,7 +25,7 @@ def graph(settings: Settings) -> Graph:
     fitted = [*models.STEPS, pooling.pooling, *bangla.STEPS, *predictions.STEPS, *lookups.STEPS]
     return Graph(
         parts={
-            "predictions": [*sources, *with_family_names(evidence_steps(settings), settings), *fitted],
+            "predictions": [*sources, *evidence_steps(settings), family_names_step(settings), *fitted],
             "features": features.STEPS,
             "studies": studies.STEPS,
         },
