@@ -1,13 +1,24 @@
 import random
 import shutil
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import product
 
 import polars as pl
 import pytest
 
+from nameatlas.models.studies.workers import workers
 from nameatlas.pipelines.graph import graph
 from nameatlas.warehouse.steps.store import Store
+
+
+@pytest.fixture(scope="session")
+def shared_workers():
+    """Every study trains in one pool, since each new worker takes seconds to load TensorFlow."""
+    with workers(2) as pool, pytest.MonkeyPatch.context() as patch:
+        for study in ("bangla", "world"):
+            patch.setattr(f"nameatlas.models.studies.{study}.workers", lambda jobs: nullcontext(pool))
+        yield
 
 
 @pytest.fixture(scope="session")

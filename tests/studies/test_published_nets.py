@@ -43,22 +43,6 @@ def test_the_bangla_nets_have_the_papers_layers(net, widths):
     assert model.layers[-2].rate == 0.4
 
 
-def test_the_full_study_scores_each_net_on_every_split_and_over_the_folds(bangla_list):
-    # Two nets and three folds, since every fit takes seconds to compile.
-    nets = ["conv1d", "lstm"]
-    labelled = labelled_names(bangla_list.head(900), seed=0).with_columns(pl.col("fold") % 3)
-    metrics, curves = reproduce_paper(labelled, seed=0, full=True, nets=nets, epochs=5)
-
-    accuracy = metrics.filter(metric="accuracy").pivot("split", index="model", values="value")
-    assert accuracy["model"].to_list() == nets
-    assert accuracy.columns == ["model", "train", "validation", "test", "cv"]
-    assert accuracy.filter(model="conv1d")["test"].item() > 0.9
-    assert dict(curves.group_by("model").len().rows()) == dict.fromkeys(nets, 5)
-    row = next(row for row in bangla_board(metrics).rows if row[0] == "conv1d")
-    assert "[" in row[1]
-    assert row[4].endswith("(0.9216)")
-
-
 def test_a_seed_fixes_the_scores_whatever_the_worker_did_before(bangla_list):
     rows = labelled_names(bangla_list.head(256), seed=0)
     rows = rows.with_columns(source_maleness="male", country_code=pl.lit("BD"))
@@ -73,3 +57,19 @@ def test_a_seed_fixes_the_scores_whatever_the_worker_did_before(bangla_list):
     assert np.array_equal(first, first_again)
     assert np.array_equal(lstm, lstm_again)
     assert not np.array_equal(first, other_seed)
+
+
+def test_the_full_study_scores_each_net_on_every_split_and_over_the_folds(bangla_list, shared_workers):
+    # Two nets and three folds, since every fit takes seconds to compile.
+    nets = ["conv1d", "lstm"]
+    labelled = labelled_names(bangla_list.head(900), seed=0).with_columns(pl.col("fold") % 3)
+    metrics, curves = reproduce_paper(labelled, seed=0, full=True, nets=nets, epochs=5)
+
+    accuracy = metrics.filter(metric="accuracy").pivot("split", index="model", values="value")
+    assert accuracy["model"].to_list() == nets
+    assert accuracy.columns == ["model", "train", "validation", "test", "cv"]
+    assert accuracy.filter(model="conv1d")["test"].item() > 0.9
+    assert dict(curves.group_by("model").len().rows()) == dict.fromkeys(nets, 5)
+    row = next(row for row in bangla_board(metrics).rows if row[0] == "conv1d")
+    assert "[" in row[1]
+    assert row[4].endswith("(0.9216)")

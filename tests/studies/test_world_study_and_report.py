@@ -16,7 +16,7 @@ from nameatlas.warehouse.steps.store import Store
 
 
 @pytest.fixture(scope="module")
-def studied(small_copy):
+def studied(small_copy, shared_workers):
     settings = small_copy()
     build(settings, ["studies"]).raise_on_failure()
     return settings
