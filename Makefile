@@ -14,6 +14,7 @@ test: install
 install: $(VENV)/installed
 
 $(VENV)/installed: pyproject.toml constraints.txt
+	$(PYTHON) check_machine.py
 	$(PYTHON) -m venv "$(VENV)"
 	"$(BIN)/python" -m pip install --compile --constraint constraints.txt --editable ".[$(EXTRAS)]"
 	touch "$@"
@@ -27,7 +28,13 @@ lint: install
 	cd .lint && "$(BIN)/mypy" --config-file ../pyproject.toml -p nameatlas
 	cd .lint && "$(BIN)/lint-imports" --config ../pyproject.toml
 
+# Keeps the pins that still fit; UPGRADE=--upgrade renews them all.
+# TensorFlow's wheels disagree about h5py, so each Python is then resolved by itself, and gets its own pin of that.
+RESOLVE := uv pip compile pyproject.toml --all-extras --no-annotate --no-python-downloads
 constraints:
-	head -n 1 constraints.txt > constraints.new
-	uv pip compile pyproject.toml --all-extras --python-version 3.11 --no-header --no-annotate >> constraints.new
-	mv constraints.new constraints.txt
+	$(RESOLVE) --universal --python-version 3.11 --no-emit-package h5py --custom-compile-command "make constraints" \
+		--output-file constraints.txt --quiet $(UPGRADE)
+	for version in $$($(PYTHON) -c "import check_machine; print(*check_machine.PYTHONS)"); do \
+		pin=$$($(RESOLVE) --constraint constraints.txt --python-version $$version | grep ^h5py==) || exit 1; \
+		echo "$$pin ; python_version == '$$version'" >> constraints.txt; \
+	done
