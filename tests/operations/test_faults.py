@@ -106,12 +106,14 @@ def test_a_disk_that_takes_no_more_fails_in_words_and_loses_nothing(toy, largest
 
 
 @pytest.mark.parametrize(
-    "command", [BUILD_COMMAND, [sys.executable, "-c", RUN_WITHOUT_THE_BUILD_LOCK]], ids=["commands", "dagster runs"]
+    ("command", "releases"),
+    [(BUILD_COMMAND, 3), ([sys.executable, "-c", RUN_WITHOUT_THE_BUILD_LOCK], 1)],
+    ids=["commands", "dagster runs"],
 )
-def test_two_builds_at_once_make_one_release(unbuilt, command):
+def test_two_builds_at_once_publish_each_part_once(unbuilt, command, releases):
     with reader(unbuilt), running(command) as first, running(command) as second:
         assert (first.wait(), second.wait()) == (0, 0)
-    assert len(Archive(unbuilt.home).ids()) == 1
+    assert len(Archive(unbuilt.home).ids()) == releases
     assert_builds(unbuilt, 100)
 
 

@@ -46,7 +46,7 @@ class Cache:
         """A corrupt file counts as none, so that it is downloaded again."""
         edition = self.last_taken(listed)
         path, as_download = self._path(edition), self._path(edition, self.folder)
-        if not path.exists() and as_download.exists():
+        if not path.exists() and as_download.exists():  # version 0.1 kept every file there
             path.parent.mkdir(parents=True, exist_ok=True)
             shutil.move(as_download, path)
         if path.is_file() and file_sha256(path) == edition.sha256:
@@ -136,7 +136,8 @@ class Cache:
         return download(edition.url, to, f"{self.source.id}/{edition.file}", conditions)
 
     def _path(self, edition: Edition, folder: Path | None = None) -> Path:
-        is_own = edition.pinned and edition.sha256 not in {each.sha256 for each in self.source.files if each.pinned}
+        in_catalogue = {(each.url, each.sha256) for each in self.source.files if each.pinned}
+        is_own = edition.pinned and (edition.url, edition.sha256) not in in_catalogue
         folder = folder or (pin_file(self.source, self.home).with_suffix("") if is_own else self.folder)
         return folder / str(edition.sha256)[:16] / edition.file
 
