@@ -27,6 +27,8 @@ def unseen_names_are_mostly_right(work: Work) -> list[Finding]:
     kinds=["scikitlearn"],
 )
 def bangla_scores(work: Work) -> pl.DataFrame:
+    from threadpoolctl import threadpool_limits
+
     from nameatlas.models.bangla.labelled import labelled_names
     from nameatlas.models.bangla.scores import clues_without_the_list, evaluated, known_names, scored_names_and_words
     from nameatlas.models.bangla.witnesses import statements_of
@@ -34,9 +36,10 @@ def bangla_scores(work: Work) -> pl.DataFrame:
     labelled = labelled_names(work.scan(BANGLA_LIST).collect(), work.settings.seed)
     names = known_names(work.scan(NAMES))
     statements = statements_of(work.scan(NAME_TOTALS), work.scan(NAMES), work.scan(GIVEN_NAME_SPREAD))
-    by_word = clues_without_the_list(statements, labelled, names)
-    work.save_metrics(evaluated(labelled, by_word))
-    scores = scored_names_and_words(labelled, names, by_word)
+    with threadpool_limits(1, "blas"):  # on vectors this short, more threads only wait for each other
+        by_word = clues_without_the_list(statements, labelled, names)
+        work.save_metrics(evaluated(labelled, by_word))
+        scores = scored_names_and_words(labelled, names, by_word)
     scores.write_parquet(work.out / _WORDS_FILE)
     return scores.filter(pl.col("name_key").is_in(names.implode()))
 

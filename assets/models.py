@@ -1,13 +1,14 @@
 """The character models, and the sums of evidence that they are pooled with."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import polars as pl
 
 from nameatlas.assets.model_checks import meets_quality_floors
 from nameatlas.assets.step import Step, step
 from nameatlas.models.maleness.examples import spelling_examples_query
-from nameatlas.models.maleness.pooling.evidence import pooled_slices
+from nameatlas.models.maleness.pooling.evidence import pooled
 from nameatlas.models.metrics import metric_rows, score_metrics
-from nameatlas.warehouse.sql import parquet_scan
 from nameatlas.warehouse.steps.engine import step_engine, write_table
 from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.evidence import (
@@ -20,7 +21,7 @@ from nameatlas.warehouse.tables.evidence import (
 )
 from nameatlas.warehouse.tables.models import CHARACTER_NET, NGRAM_WEIGHTS, POOLED_EVIDENCE, SPELLING_EXAMPLES
 
-_TOTALS = (NAME_TOTALS, ROMANISED_TOTALS, GIVEN_NAME_SPREAD, NAMES)
+_TOTALS = (NAME_TOTALS, ROMANISED_TOTALS, GIVEN_NAME_SPREAD)
 _HELD_OUT_SPLITS = ("validation", "test")
 
 
@@ -28,9 +29,9 @@ def _in(split: str) -> pl.Expr:
     return pl.col("fold").is_in(SPLITS[split])
 
 
-@step(SPELLING_EXAMPLES, "models", inputs=[TRAINING_SET, *_TOTALS], kinds=["duckdb"])
+@step(SPELLING_EXAMPLES, "models", inputs=[TRAINING_SET, NAMES, *_TOTALS], kinds=["duckdb"])
 def spelling_examples(work: Work) -> None:
-    with step_engine(work, TRAINING_SET, *_TOTALS) as connection:
+    with step_engine(work, TRAINING_SET, NAMES, *_TOTALS) as connection:
         write_table(connection, spelling_examples_query(connection), work)
 
 
@@ -73,26 +74,21 @@ def ngram_weights(work: Work) -> pl.DataFrame:
     with step_engine(work) as connection:
         design = Design.of(connection, examples, seed)
     chosen = examples.select(**{split: _in(split) for split in SPLITS}, every=pl.col("fold") >= 0)
-    holdout = design.fit(chosen["train"], seed)
+    with ThreadPoolExecutor() as pool:
+        holdout, final = pool.map(lambda rows: design.fit(chosen[rows], seed), ("train", "every"))
     slope = design.calibration_slope(holdout, chosen["validation"])
     metrics = {split: design.metrics(slope * holdout, chosen[split]) for split in _HELD_OUT_SPLITS}
     work.save_metrics(pl.concat(metric_rows("ngrams", "spellings", *each) for each in metrics.items()))
-    weights = {"weight": slope * design.fit(chosen["every"], seed), "holdout_weight": slope * holdout}
+    weights = {"weight": slope * final, "holdout_weight": slope * holdout}
     return pl.DataFrame({"feature": design.features, **weights}).with_columns(
         pl.col(*weights).cast(pl.Float64).round(4)
     )
 
 
-@step(POOLED_EVIDENCE, "models", inputs=_TOTALS, kinds=["duckdb"])
-def pooled_evidence(work: Work) -> None:
+@step(POOLED_EVIDENCE, "models", inputs=_TOTALS, kinds=["duckdb", "numpy"])
+def pooled_evidence(work: Work) -> pl.DataFrame:
     with step_engine(work, *_TOTALS) as connection:
-        slices = []
-        for number, rows in enumerate(pooled_slices(connection)):
-            slices.append(work.out / f"slice_{number}.parquet")
-            rows.write_parquet(str(slices[-1]))
-        write_table(connection, " UNION ALL ".join(f"FROM {parquet_scan(file)}" for file in slices), work)
-        for file in slices:
-            file.unlink()
+        return pooled(connection)
 
 
 STEPS: list[Step] = [spelling_examples, character_net, ngram_weights, pooled_evidence]

@@ -34,7 +34,7 @@ def pooling(work: Work) -> None:
             # Only names that the character models never saw, so their scores are as good as they will be in use.
             names=placed_names(names.filter(f"fold NOT IN {SPLITS['train']}"), evidence),
             evidence=evidence,
-            ngrams=ngrams.select("feature, holdout_weight AS weight"),
+            ngrams=ngrams.select("feature, holdout_weight AS weight").pl(),
             net=CharacterNet.load(work.folder(CHARACTER_NET)),
         )
         with_folds = questions.with_targets().join(names, "name_key")

@@ -1,12 +1,13 @@
 """The prediction tables."""
 
+from math import ceil
+
 import polars as pl
 
 from nameatlas.assets.model_checks import answers_every_name, follows_large_counts
 from nameatlas.assets.step import Step, step
-from nameatlas.warehouse.evidence.team import updated_answers_query
+from nameatlas.warehouse.evidence.team import team_answers
 from nameatlas.warehouse.schema import Table
-from nameatlas.warehouse.sql import read_sql
 from nameatlas.warehouse.steps.engine import step_engine, write_table
 from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.evidence import NAMES, TARGETS, TEAM_TOTALS
@@ -14,7 +15,8 @@ from nameatlas.warehouse.tables.models import CHARACTER_NET, NGRAM_WEIGHTS, POOL
 from nameatlas.warehouse.tables.predictions import COMMON_NAMES, PREDICTION_SHARDS, PREDICTIONS, SHARDS
 from nameatlas.warehouse.tables.studies import BANGLA_SCORES
 
-_SCORING_TABLES = (NAMES, COMMON_NAMES, POOLED_EVIDENCE, NGRAM_WEIGHTS)
+_SCORING_TABLES = (NAMES, COMMON_NAMES, POOLED_EVIDENCE)
+_TEAM_TABLES = (TEAM_TOTALS, POOLED_EVIDENCE, NGRAM_WEIGHTS)
 
 
 @step(
@@ -33,7 +35,15 @@ def common_names(work: Work) -> None:
 
 
 def _shard(number: int, table: Table) -> Step:
-    @step(table, "predictions", inputs=[*_SCORING_TABLES, CHARACTER_NET, POOLING], kinds=["xgboost", "duckdb"])
+    """Each has a run of the sorted names, so that the shards end to end are sorted too."""
+
+    @step(
+        table,
+        "predictions",
+        inputs=[*_SCORING_TABLES, NGRAM_WEIGHTS, CHARACTER_NET, POOLING],
+        optional=[BANGLA_SCORES],
+        kinds=["xgboost", "duckdb"],
+    )
     def score(work: Work) -> pl.DataFrame:
         from nameatlas.models.maleness.character_net import CharacterNet
         from nameatlas.models.maleness.pooling.answers import score_names
@@ -41,36 +51,45 @@ def _shard(number: int, table: Table) -> Step:
         from nameatlas.models.maleness.pooling.questions import Questions
 
         net, pooling = CharacterNet.load(work.folder(CHARACTER_NET)), Pooling.load(work.folder(POOLING))
+        size = ceil(work.inputs[NAMES.name].row_count / SHARDS)
         with step_engine(work, *_SCORING_TABLES) as connection:
             questions = Questions(
                 connection,
-                names=connection.table(NAMES.name).filter(f"fold % {SHARDS} = {number}"),
+                names=connection.table(NAMES.name).limit(size, offset=number * size),
                 evidence=connection.table(POOLED_EVIDENCE.name),
-                ngrams=connection.table(NGRAM_WEIGHTS.name),
+                ngrams=work.scan(NGRAM_WEIGHTS).collect(),
                 net=net,
             )
-            return score_names(questions, connection.table(COMMON_NAMES.name), pooling).sort(PREDICTIONS.key)
+            answers = score_names(questions, connection.table(COMMON_NAMES.name), pooling)
+        return _with_bangla(answers, work.scan(BANGLA_SCORES).collect())
 
     return score
+
+
+def _with_bangla(answers: pl.DataFrame, scores: pl.DataFrame) -> pl.DataFrame:
+    """The Bangla model knows its script better than the pooling does, so it answers wherever nobody was counted."""
+    bangla = scores.select("name_key", bangla=pl.col("maleness").cast(pl.Float64).round(4).clip(0.0001, 0.9999))
+    maleness = pl.coalesce(pl.when(pl.col("evidence_count") == 0).then("bangla"), "maleness")
+    return answers.join(bangla, on="name_key", how="left", maintain_order="left").with_columns(maleness=maleness)
 
 
 @step(
     PREDICTIONS,
     "predictions",
-    inputs=[*PREDICTION_SHARDS, NAMES, TARGETS, TEAM_TOTALS, POOLED_EVIDENCE, NGRAM_WEIGHTS, POOLING],
-    optional=[BANGLA_SCORES],
+    inputs=[*PREDICTION_SHARDS, NAMES, TARGETS, *_TEAM_TABLES, POOLING],
     checks=[answers_every_name, follows_large_counts],
-    kinds=["duckdb"],
+    kinds=["polars", "duckdb"],
 )
-def predictions(work: Work) -> None:
-    shards = " UNION ALL ".join(f"FROM {shard.name}" for shard in PREDICTION_SHARDS)
-    prior_people = work.inputs[POOLING.name].metadata["prior_people"]
-    with step_engine(
-        work, *PREDICTION_SHARDS, BANGLA_SCORES, TEAM_TOTALS, POOLED_EVIDENCE, NGRAM_WEIGHTS
-    ) as connection:
-        connection.execute(f"CREATE VIEW shards AS {shards}")
-        connection.execute(f"CREATE VIEW answers AS {read_sql(__file__, 'predictions.sql')}")
-        write_table(connection, updated_answers_query(connection, prior_people), work)
+def predictions(work: Work) -> pl.LazyFrame:
+    answers = pl.concat(work.scan(shard) for shard in PREDICTION_SHARDS)
+    if not work.inputs[TEAM_TOTALS.name].row_count:
+        return answers
+    with step_engine(work, *PREDICTION_SHARDS, *_TEAM_TABLES) as connection:
+        shards = " UNION ALL ".join(f"FROM {shard.name}" for shard in PREDICTION_SHARDS)
+        connection.execute(f"CREATE VIEW answers AS {shards}")
+        updated = team_answers(connection, work.inputs[POOLING.name].metadata["prior_people"])
+    others = answers.filter(~pl.col("name_key").is_in(updated["name_key"].unique().implode()))
+    return others.merge_sorted(PREDICTIONS.conform(updated), "name_key", maintain_order=True)
 
 
 STEPS: list[Step] = [common_names, *(_shard(*each) for each in enumerate(PREDICTION_SHARDS)), predictions]

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -106,7 +107,8 @@ class Step:
         with store.draft(name, version) as folder:
             work = Work(settings, self.output, folder, inputs, log, watched=watched, private=self.private)
             self._write(work)
-            findings = {check.__name__: list(check(work)) for check in self.all_checks}
+            with ThreadPoolExecutor() as pool:
+                findings = dict(pool.map(lambda check: (check.__name__, list(check(work))), self.all_checks))
             record = Record(name, version, folder.name, hash_files(folder), digests, findings, work.metadata)
         return store.commit(record), False
 
@@ -126,7 +128,7 @@ class Step:
         rows = self.compute(work)
         if isinstance(self.output, Table):
             if rows is not None:
-                self.output.conform(rows).sink_parquet(work.path(self.output))
+                self.output.conform(rows).sink_parquet(work.path(self.output), compression="snappy")
             written = work.scan(self.output)
             work.metadata["dagster/row_count"] = written.select(pl.len()).collect().item()
             if not self.private:

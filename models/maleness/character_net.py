@@ -68,7 +68,12 @@ class CharacterNet:
         return np.concatenate([np.asarray(encoder(batch, training=False)) for batch in batches])
 
     def directions(self, country_codes: pl.Series) -> np.ndarray:
-        return self.model.get_layer("place").get_weights()[0][_places(country_codes)].sum(axis=1)
+        """A culture's name in place of a code gives the direction of its countries that had no examples."""
+        weights = self.model.get_layer("place").get_weights()[0]
+        is_culture = country_codes.is_in(countries()["culture"].implode()).fill_null(False).to_numpy()
+        ids = _places(country_codes.replace(dict(countries().select("culture", "country_code").iter_rows())))
+        world, culture, country = weights[ids.T]
+        return world + culture + country * ~is_culture[:, None]
 
     def grid(self, spellings: pl.Series, country_codes: pl.Series) -> np.ndarray:
         """Every name in every country, with each name encoded once."""

@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.optimize import minimize_scalar
 from scipy.special import expit
 
+from nameatlas.models.maleness.ngram_counts import Windows, counts, world_windows
 from nameatlas.models.metrics import score_metrics
 
 _LEAST_USES = 4
@@ -17,12 +18,11 @@ _BATCHES = 60
 _RATE = 0.1
 # Adagrad's starting accumulator. It keeps the first steps of a rare feature small, which is its regularisation.
 _CAUTION = 1.0
-_ROWS_PER_QUERY = 200_000
 
 
 @dataclass(frozen=True)
 class Design:
-    """Examples and their features, extracted by the macro that will apply the weights."""
+    """Examples and their features, which are those of the macro that will apply the weights."""
 
     features: pl.Series
     matrix: sparse.csr_matrix
@@ -33,23 +33,12 @@ class Design:
         # Hiding some cultures makes the worldwide weights a calibrated answer on their own.
         hidden = pl.Series(np.random.default_rng(seed).random(examples.height) < 0.3)
         rows = examples.select("spelling", culture=pl.when(~hidden).then("culture"))
-        pieces = "SELECT row, unnest(_na_features(spelling, culture)) AS feature FROM example_rows"
         connection.register("example_rows", rows.with_row_index("row"))
-        connection.execute(
-            f"""CREATE OR REPLACE TEMP TABLE vocabulary AS
-                SELECT feature, (row_number() OVER (ORDER BY feature) - 1)::INT AS position
-                FROM ({pieces}) GROUP BY feature HAVING count(*) >= {_LEAST_USES}"""
-        )
-        features = connection.sql("SELECT feature FROM vocabulary ORDER BY position").pl()["feature"]
-        blocks = []
-        # The hash table belongs on the vocabulary, but DuckDB can't tell how many pieces there will be.
-        connection.execute("SET disabled_optimizers = 'build_side_probe_side,join_order'")
-        for block in rows.iter_slices(_ROWS_PER_QUERY):
-            connection.register("example_rows", block.with_row_index("row"))
-            cells = connection.sql(f"SELECT row, position FROM ({pieces}) JOIN vocabulary USING (feature)").fetchnumpy()
-            ones = np.ones(len(cells["row"]), np.float32)
-            blocks.append(sparse.csr_matrix((ones, (cells["row"], cells["position"])), (block.height, len(features))))
-        return cls(features, sparse.vstack(blocks, format="csr"), examples)
+        ends = connection.sql("SELECT row, unnest(_na_culture_features(spelling, culture)) AS text FROM example_rows")
+        parts = [*world_windows(rows["spelling"]), Windows.of(ends.pl(), rows.height)]
+        uses = pl.concat(part.feature_uses() for part in parts).group_by("feature").agg(pl.sum("uses"))
+        features = uses.filter(pl.col("uses") >= _LEAST_USES)["feature"].sort()
+        return cls(features, counts(parts, features), examples)
 
     def fit(self, chosen: pl.Series, seed: int) -> np.ndarray:
         """Adagrad on the chosen examples. It takes soft targets, and a few passes where L-BFGS needs a hundred."""

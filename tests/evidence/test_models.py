@@ -4,7 +4,9 @@ import pytest
 
 from nameatlas.assets import model_checks
 from nameatlas.models.maleness.character_net import CharacterNet
+from nameatlas.models.maleness.ngram_counts import world_log_odds
 from nameatlas.models.metrics import calibration_curve, calibration_error, metric_rows
+from nameatlas.warehouse.names.normalisation import engine
 from nameatlas.warehouse.steps.store import Store
 from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.evidence import NAMES, TARGETS
@@ -27,6 +29,19 @@ def test_the_grid_equals_keras_on_the_cross_product(store):
     np.testing.assert_allclose(grid.ravel(), expected, atol=1e-4)
     np.testing.assert_allclose(net.score(pairs), expected, atol=1e-4)
     assert (grid[0] > 1).all() and (grid[1] < -1).all()
+
+
+def test_ngrams_counted_in_python_are_those_of_the_macro():
+    spellings = pl.Series(["a", "al", "anna", "anna maria", "abababab", "анна", "민준", "li 伟", ""])
+    with engine() as connection:
+        connection.register("spelt", spellings.to_frame("spelling").with_columns(culture=pl.lit(None, pl.String)))
+        features = connection.sql("SELECT DISTINCT unnest(_na_world_features(spelling)) AS feature FROM spelt").pl()
+        weights = features.with_columns(weight=np.random.default_rng(0).normal(size=features.height).round(4))
+        connection.register("weights", weights)
+        expected = dict(
+            connection.sql("SELECT spelling, log_odds FROM _na_spelling_odds('spelt', 'weights')").fetchall()
+        )
+    assert world_log_odds(spellings, weights).tolist() == [expected[each] for each in spellings]
 
 
 def test_the_commonest_names_are_in_every_country(store, small_release):

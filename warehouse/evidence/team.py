@@ -1,6 +1,7 @@
 """A team's own lists: what they may tell, and how they update the answers for their own names."""
 
 import duckdb
+import polars as pl
 
 from nameatlas.warehouse.sql import read_sql
 
@@ -45,8 +46,7 @@ def team_totals_query(name_totals: str) -> str:
         FROM ({name_totals}\n) JOIN (SELECT DISTINCT source_id, is_published FROM team_evidence) USING (source_id)"""
 
 
-def updated_answers_query(connection: duckdb.DuckDBPyConnection, prior_people: float) -> str:
-    """Every row of `answers`, with those of the names in `team_totals` updated."""
+def team_answers(connection: duckdb.DuckDBPyConnection, prior_people: float) -> pl.DataFrame:
+    """All the rows of the names in `team_totals`, sorted: those of `answers` updated, and the new ones."""
     values = {"prior_people": prior_people, "fewest_bearers": FEWEST_BEARERS}
-    connection.execute(read_sql(__file__, "team_answers.sql", values))
-    return "FROM answers ANTI JOIN team_totals USING (name_key) UNION ALL BY NAME FROM team_answers"
+    return connection.sql(read_sql(__file__, "team_answers.sql", values)).pl()

@@ -1,5 +1,5 @@
 -- A team's bearers update a name's answers as a country's head counts update the pooling's prior.
--- Reads answers, team_totals, pooled_evidence and ngram_weights. Leaves team_answers: all rows of the team's names.
+-- Reads answers, team_totals, pooled_evidence and ngram_weights.
 
 -- The empty place is the world, as in pooled_evidence.
 CREATE TEMP TABLE team_sums AS
@@ -21,7 +21,6 @@ CREATE TEMP TABLE earlier AS
 SELECT * EXCLUDE (country_code), coalesce(country_code, '') AS place
 FROM answers SEMI JOIN (SELECT unnest([name_key, folded_key]) AS name_key FROM team_names) USING (name_key);
 
-CREATE TEMP TABLE team_answers AS
 WITH asked AS (
     SELECT name_key, place FROM earlier SEMI JOIN team_names USING (name_key)
     UNION
@@ -61,4 +60,4 @@ SELECT name_key, nullif(place, '') AS country_code,
     CASE WHEN people_here > 0 AND had_own_evidence THEN earlier_count + coalesce(shown_here, 0)
          WHEN shown_here > 0 THEN shown_here
          ELSE earlier_count + shown_anywhere END AS evidence_count
-FROM updates;
+FROM updates ORDER BY name_key, country_code

@@ -7,7 +7,6 @@ from nameatlas.warehouse.tables.columns import COUNTRY_CODE, MALENESS, NAME_KEY
 
 # The scores at which a name is labelled male or female.
 MALE_FROM, FEMALE_UP_TO = 0.8, 0.2
-# It divides the number of folds, so the shards are equally large.
 SHARDS = 5
 
 COMMON_NAMES = Table(

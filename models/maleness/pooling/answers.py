@@ -7,31 +7,48 @@ import polars as pl
 
 from nameatlas.models.maleness.pooling.model import Pooling
 from nameatlas.models.maleness.pooling.questions import Questions
+from nameatlas.warehouse.names.countries import countries
 
 _BATCH_ROWS = 250_000
+_KEY = ["name_id", "place"]
+_BASIS = pl.Enum(["country", "world"])
 
 
 def score_names(questions: Questions, grid_names: duckdb.DuckDBPyRelation, pooling: Pooling) -> pl.DataFrame:
-    by_country = _scored(questions.by_country(grid_names), pooling)
-    anywhere = _scored(questions.without_country(), pooling)
+    """In the order of the names, and then of the countries. Names and places are numbers until the end, for speed."""
+    places = pl.Enum([*countries()["country_code"], *countries()["culture"].unique().sort()])
+    by_country = _scored(questions.by_country(grid_names), pooling, places)
+    anywhere = _scored(questions.without_country(), pooling, places)
     # Worldwide, a bearer is drawn from the countries where the name is borne. The power tempers the lists' sizes.
-    weight = pl.col("own_bearers") ** 0.7 + pl.col("country_code").is_null()
+    weight = pl.col("own_bearers") ** 0.7 + pl.col("place").is_null()
     mixed = (
         pl.concat([by_country.filter(pl.col("own_bearers") > 0), anywhere])
-        .sort("name_key", "country_code")  # so that the sums are the same in every build
-        .group_by("name_key")
+        .sort(_KEY)  # so that the sums are the same in every build
+        .group_by("name_id")
         .agg(maleness=(weight * pl.col("maleness")).sum() / weight.sum())
     )
-    return pl.concat([by_country, anywhere.update(mixed, on="name_key")]).with_columns(
+    answers = pl.concat([by_country, anywhere.update(mixed, on="name_id")]).select(
+        *_KEY,
         pl.col("maleness").clip(0.0001, 0.9999).round(4),
         pl.col("evidence_count").round(),
-        basis=pl.when("has_own_evidence").then(pl.lit("country")).otherwise(pl.lit("world")),
+        basis=pl.when("has_own_evidence").then(pl.lit("country", _BASIS)).otherwise(pl.lit("world", _BASIS)),
     )
+    rows = _in_every_country(answers, places).sort(_KEY, nulls_last=True)
+    return rows.with_columns(name_key=questions.names.gather(rows["name_id"]), country_code="place")
 
 
-def _scored(features: duckdb.DuckDBPyRelation, pooling: Pooling) -> pl.DataFrame:
+def _in_every_country(answers: pl.DataFrame, places: pl.Enum) -> pl.DataFrame:
+    """A culture's answer goes to those of its countries that have none of their own."""
+    members = countries().select(place="culture", member="country_code").cast(places)
+    own = answers.join(members, on="place", how="anti")
+    lent = answers.join(members, on="place").with_columns(place="member").drop("member")
+    return pl.concat([own, lent.join(own, on=_KEY, how="anti")])
+
+
+def _scored(features: duckdb.DuckDBPyRelation, pooling: Pooling, places: pl.Enum) -> pl.DataFrame:
     kept = (
-        pl.col("name_key", "country_code", "has_own_evidence", "evidence_count"),
+        pl.col("name_id", "has_own_evidence", "evidence_count"),
+        pl.col("country_code").cast(places).alias("place"),
         pl.col("own_bearers").cast(pl.Float64),
     )
     reader = features.to_arrow_reader(_BATCH_ROWS)

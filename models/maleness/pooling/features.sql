@@ -1,6 +1,6 @@
 -- What the pooling sees of a name in a country. Evidence comes from the country, the rest of its culture, and
 -- the rest of the world. The country's own head counts are kept out, so that they can be the target.
--- `Questions` supplies chosen_names, all_evidence, chosen_weights and countries.
+-- `Questions` supplies chosen_names, all_evidence and places.
 
 CREATE MACRO share_of(male, mass) AS
     CASE WHEN mass > 0.05 AND male IS NOT NULL THEN least(greatest(male / mass, 0), 1) END;
@@ -14,8 +14,7 @@ CREATE MACRO rough_odds(male, mass) AS
     CASE WHEN mass > 0.5 THEN ln((greatest(male, 0) + 0.5) / (greatest(mass - male, 0) + 0.5)) END;
 
 CREATE TEMP TABLE asked_names AS
-SELECT *, _na_joined(name_key) AS unit, nullif(folded_key, unit) AS plain,
-    _na_spelling(name_key, false) AS spelling, string_split(spelling, ' ') AS words,
+SELECT *, _na_joined(name_key) AS unit, nullif(folded_key, unit) AS plain, string_split(spelling, ' ') AS words,
     CASE WHEN len(words) > 1 THEN words[1] END AS first_word,
     CASE WHEN len(words) > 1 THEN words[-1] END AS last_word
 FROM chosen_names;
@@ -33,20 +32,13 @@ FROM rough_answers SEMI JOIN (
         WHERE plain IS NOT NULL OR len(words) > 1
 ) USING (unit) WHERE length(place) <> 2;
 
--- DuckDB can't tell how many pieces there will be, and would build its hash table on them rather than on the weights.
-SET disabled_optimizers = 'build_side_probe_side,join_order';
-CREATE TEMP TABLE spelling_odds AS
-WITH spellings AS (SELECT spelling, NULL::VARCHAR AS culture FROM asked_names)
-SELECT spelling, log_odds AS ngram_odds FROM _na_spelling_odds('spellings', 'chosen_weights');
-RESET disabled_optimizers;
-
 CREATE TEMP TABLE name_facts AS
 WITH worldwide AS (FROM leaned_on WHERE place = ''), explained AS (
     SELECT unit, round(_na_sum(explained_bearers), 2) AS explained_bearers, round(_na_sum(explained_men), 2) AS explained_men
     FROM place_sums WHERE length(place) > 2 GROUP BY ALL
 )
-SELECT name_key, asked.unit, first_word, len(words) AS word_count, length(asked.unit) AS letter_count,
-    coalesce(ngram_odds, 0) AS ngram_odds,
+SELECT name_key, name_id, asked.unit, first_word, len(words) AS word_count, length(asked.unit) AS letter_count,
+    ngram_odds,
     rough_odds(plain.male - own.male, plain.mass - own.mass) AS plain_odds,
     rough_odds(head.male, head.mass) AS first_word_odds,
     rough_odds(tail.male, tail.mass) AS last_word_odds,
@@ -56,7 +48,6 @@ SELECT name_key, asked.unit, first_word, len(words) AS word_count, length(asked.
 FROM asked_names AS asked
 JOIN (FROM place_sums WHERE place = '') AS world USING (unit)
 LEFT JOIN explained USING (unit)
-LEFT JOIN spelling_odds USING (spelling)
 LEFT JOIN worldwide AS own ON own.unit = asked.unit
 LEFT JOIN worldwide AS plain ON plain.unit = asked.plain
 LEFT JOIN worldwide AS head ON head.unit = first_word
@@ -64,7 +55,7 @@ LEFT JOIN worldwide AS tail ON tail.unit = last_word;
 
 -- `questions` has name_key, country_code, net_odds and hides_web, which is set where that share is the target.
 CREATE MACRO pooling_features(questions) AS TABLE (
-    SELECT question.*, word_count, letter_count, ngram_odds, plain_odds, last_word_odds, world.web_bearers,
+    SELECT question.*, name_id, word_count, letter_count, ngram_odds, plain_odds, last_word_odds, world.web_bearers,
         coalesce(joins_syllables, false) AS joins_syllables,
         coalesce(rough_odds(head.male, head.mass), first_word_odds) AS first_word_odds,
         world.count_mass - coalesce(near.count_mass, 0) AS far_count_mass,
@@ -95,8 +86,8 @@ CREATE MACRO pooling_features(questions) AS TABLE (
         coalesce(own.bearers, 0) AS own_bearers
     FROM query_table(questions) AS question
     JOIN name_facts AS world USING (name_key)
-    LEFT JOIN countries USING (country_code)
+    LEFT JOIN places USING (country_code)
     LEFT JOIN place_sums AS near ON near.unit = world.unit AND near.place = culture
-    LEFT JOIN place_sums AS own ON own.unit = world.unit AND own.place = country_code
+    LEFT JOIN place_sums AS own ON own.unit = world.unit AND own.place = country_code AND length(own.place) = 2
     LEFT JOIN leaned_on AS head ON head.unit = first_word AND head.place = culture
 );
