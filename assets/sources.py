@@ -1,6 +1,5 @@
 """One raw table for each source in the catalogue, and the list of them all."""
 
-from contextlib import suppress
 from typing import Any
 
 import duckdb
@@ -54,26 +53,29 @@ def _raw_step(source: Source) -> Step:
     def compute(work: Work) -> pl.DataFrame:
         files = obtain(source, work.settings)
         rows, learned = read_source(source, files)
-        if "sex" in rows.columns and not work.settings.accept_drift:
-            refuse_swapped_sexes(source.id, _released_edition(source, work.settings), as_statements(rows.lazy()))
+        is_compared = "sex" in rows.columns and not work.settings.accept_drift
+        if is_compared and (last := _released_edition(source, work.settings)) is not None:
+            refuse_swapped_sexes(source.id, last, as_statements(rows.lazy()))
         work.metadata |= provenance(files) | learned
         return rows
 
     return Step(source.table, compute, GROUP, watch=watch, private=source.is_private)
 
 
-def _released_edition(source: Source, settings: Settings) -> pl.LazyFrame:
+def _released_edition(source: Source, settings: Settings) -> pl.LazyFrame | None:
     """From the store or, if that was deleted, from the release's evidence."""
     archive, store = Archive(settings.home), Store(settings.home)
     release = archive.current()
     record = release.records.get(source.table.name) if release else None
-    if record and not record.absent and store.is_intact(record):
+    if not release or not record or record.absent:
+        return None
+    if store.is_intact(record):
         return as_statements(pl.scan_parquet(store.parquet(record), glob=False))
-    if release and record and not record.absent:
-        # A damaged release is for the new one to replace.
-        with suppress(NameAtlasError, duckdb.Error), connect(archive.database(release.id)) as connection:
+    try:
+        with connect(archive.database(release.id)) as connection:
             return connection.sql(_RELEASED_STATEMENTS, params=[source.id]).pl().lazy()
-    return as_statements(pl.LazyFrame(schema=source.table.schema))
+    except (NameAtlasError, duckdb.Error):
+        return None  # a damaged release is for the new one to replace
 
 
 def _obtain_unless_lost(source: Source, settings: Settings) -> list[LocalFile]:

@@ -1,5 +1,6 @@
 """From files to targets, on lists small enough to work out by hand."""
 
+import shutil
 from dataclasses import replace
 
 import polars as pl
@@ -7,6 +8,7 @@ import pytest
 from support.evidence_steps import run
 from support.mirror import small_settings
 
+from nameatlas.assets.sources import source_steps
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.names.normalisation import engine
 from nameatlas.warehouse.tables import evidence as tables
@@ -93,6 +95,21 @@ def test_a_swapped_source_is_named_and_stops_the_build(tmp_path):
     with pytest.raises(NameAtlasError, match="the sexes of fr_births look swapped") as failure:
         run(settings)
     assert "us_births" not in str(failure.value)
+
+
+@pytest.mark.parametrize("deleted", [[], ["store"]])
+def test_a_source_is_held_against_its_edition_in_the_release(small_release, tmp_path, deleted):
+    shutil.copytree(small_release.home, tmp_path / "home", symlinks=True, ignore=shutil.ignore_patterns(*deleted))
+    settings, file = small_settings(tmp_path), tmp_path / "india_labels.csv"
+    [step] = [each for each in source_steps(settings) if each.output.name == "raw_india_labels"]
+    labels = pl.read_csv(file)
+    swapped = labels.with_columns(pl.col("sex").replace({"M": "F", "F": "M"}))
+    pl.concat([swapped.head(20), labels.slice(20)]).write_csv(file)
+    assert step.run(settings)[0].row_count == labels.height
+    swapped.write_csv(file)
+    with pytest.raises(NameAtlasError, match=r"india_labels look swapped: 1,200 of the 1,200 .*--accept-drift"):
+        step.run(settings)
+    assert step.run(replace(settings, accept_drift=True))[0].row_count == labels.height
 
 
 def test_a_source_of_unusable_rows_is_named(tmp_path):

@@ -15,7 +15,8 @@ from nameatlas.warehouse.releases.diff import compare
 
 FAMILIES = [f"Secretov{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"]
 STAFF = [
-    *((f"Zyxwor {family}", "F", "SE") for family in FAMILIES[:5]),
+    *((f"Zyxwor {family}", "F", "SE") for family in [*FAMILIES[:4], MALE_NAME]),
+    *((f"Dr. {family}", "F", "SE") for family in FAMILIES[:5]),
     *((f"Rarezed {family}", "M", "SE") for family in FAMILIES[:4]),
     *[("Rarezed Secretova", "M", "SE")] * 9,
     *((f"{UNISEX_NAME} {family}", "F", "SE") for family in FAMILIES),
@@ -69,7 +70,7 @@ def test_nothing_of_a_private_list_is_in_the_release_or_the_logs(staffed):
     assert files_holding(b"secretov", settings) == files_holding(b"secret@", settings) == []
     assert rows(settings.release, "FROM evidence WHERE source_id = 'staff'") == []
     dropped = "SELECT reason, example FROM dropped_rows WHERE source_id = 'staff'"
-    assert rows(settings.release, dropped) == [("digits or symbols", None)]
+    assert rows(settings.release, dropped) == [("digits or symbols", None), ("no name", None)]
 
 
 def test_a_row_or_a_count_takes_five_bearers(staffed, small_release):

@@ -9,8 +9,8 @@ from nameatlas.warehouse.sources.catalogue import catalogue
 
 @pytest.fixture
 def read(settings):
-    def run(text, **entry):
-        (settings.folder / "staff.csv").write_text(text, encoding="utf-8")
+    def run(text, saved_as="utf-8", **entry):
+        (settings.folder / "staff.csv").write_text(text, encoding=saved_as)
         rows = raw_rows(replace(settings, sources={"staff": {"file": "staff.csv"} | entry}), "staff")
         return rows.select("name", "sex", "count", "country", "birth_year").rows()
 
@@ -74,6 +74,7 @@ def test_a_list_in_doubt_fails_with_its_id_and_the_cause(read, text, entry, caus
         ("Secret,F\nAl,M\n", {}, "no column 'name': name it"),
         ("Secret,F\nAl,M\n", {"columns": {"name": "who"}}, "no column 'who'"),
         ("name,sex\nAl,M\nBo,Secret\n", {}, "should hold a sex.*from row 2 .*sexes = "),
+        ("name,sex\nSecret Łukasz Wałęsa,M\n", {"saved_as": "cp1250"}, "garbled.*encoding"),
         ("name,sex,count\nAl,M,Secret\n", {}, "'count' should hold whole numbers"),
         ("name,sex,year\nAl,M,Secret\n", {}, "'year' should hold whole numbers"),
     ],

@@ -47,9 +47,10 @@ WITH weighed AS (
 )
 SELECT source_id, sex, country, birth_year, if(has_counts, count, 1) AS count,
     CASE WHEN NOT is_whole_name THEN name
-         WHEN len(words) = 1 THEN NULL
+         WHEN len(words) = 1 OR contains(name_key, given_name || '.') THEN NULL  -- unspaced, or a title or an initial
          WHEN own_odds > 0 THEN given_name
-         -- A word that nobody knows. Without a vote on the order, one that both sexes bear may be a family's.
-         WHEN own_odds = 0 AND other_odds <= 0 AND (order_votes <> 0 OR min(sex) OVER namesakes = max(sex) OVER namesakes)
-             THEN given_name END AS name
+         -- A word that nobody knows may be a family's: if it mostly stands opposite given names or, where no name
+         -- has voted on the order, if both sexes bear it.
+         WHEN own_odds = 0 AND avg((other_odds > 0)::INT) OVER namesakes < 0.5
+             AND (order_votes <> 0 OR min(sex) OVER namesakes = max(sex) OVER namesakes) THEN given_name END AS name
 FROM split WINDOW namesakes AS (PARTITION BY source_id, given_name);

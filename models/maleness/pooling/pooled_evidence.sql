@@ -2,7 +2,7 @@
 -- Masses grow slowly with size: a thousand Andreas in Spain say little more of Italy than a hundred do.
 CREATE MACRO units_of(name_key) AS list_distinct([folded_key(name_key), _na_joined(name_key)]);
 
-CREATE TEMP VIEW statements AS
+CREATE TEMP TABLE statements AS
 WITH totals AS NOT MATERIALIZED (
     SELECT *, kind IN ('births', 'residents') AS is_count
     FROM (FROM name_totals UNION ALL BY NAME SELECT *, 'romanised' AS origin FROM romanised_totals)
@@ -38,6 +38,7 @@ SELECT unnest(units_of(name_key)), NULL, 'other', male_share, 1, 0, 1 FROM name_
 WHERE country_code IS NULL AND kind IN ('share', 'label') AND source_id <> 'names_dataset';
 
 -- In this order the statements of a name, of a name in a culture and of a name in a country are each one run of rows.
+CREATE MACRO sorted_statements(slice, slices) AS TABLE
 SELECT unit, coalesce(position, 0) AS position, channel::ENUM('count', 'listing', 'web', 'other') AS channel,
     male_share, mass, people, bearers
-FROM statements LEFT JOIN places USING (country_code) ORDER BY unit, position
+FROM statements LEFT JOIN places USING (country_code) WHERE hash(unit) % slices = slice ORDER BY unit, position;

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.formats.headings import listed
 from nameatlas.warehouse.formats.user_tables import UserTable, columns_like, find_column, read_user_table
 from nameatlas.warehouse.sources.readers.values import WrongValuesError, numbers, refuse_values, sexes
 from nameatlas.warehouse.sources.source import TeamList
@@ -25,7 +26,7 @@ _WORDS = {
     "U": ("U", "X", "?", "unknown", "other", "non-binary", "nonbinary", "N/A", "NA", "NULL", "-", ""),
 }
 _NO_FIGURE = r"(?i)^(<\s*\d+|\*+|\.+|-|–|x|n/?a|#n/a|null)$"
-_FROM_A_QUOTE = re.compile(r"""(?<!\w)['"`].*""", re.DOTALL)
+_QUOTED = re.compile(r"""(?<!\w)(['"])(?:\\.|(?!\1).)*\1?""", re.DOTALL)
 _GROUPED = r"^[1-9]\d{0,2}(([,.'’\s]\d{3})+|(,\d\d)+,\d{3})$"
 
 
@@ -59,13 +60,13 @@ def _table(team: TeamList) -> UserTable:
     try:
         return read_user_table(team.file, wanted, sheet=team.sheet, separator=team.separator, encoding=team.encoding)
     except NameAtlasError as error:
-        # A library's message may quote the text that it stumbled on.
-        raise NameAtlasError(str(error) if team.publish else _FROM_A_QUOTE.sub("…", str(error))) from None
+        # The message may quote the text that could not be read.
+        raise NameAtlasError(str(error) if team.publish else _QUOTED.sub("…", str(error))) from None
 
 
 def _columns(table: pl.DataFrame, team: TeamList) -> dict[str, str]:
     """The file's column for each role that it fills."""
-    others = f", only {', '.join(map(repr, table.columns[:12]))}" if team.publish else ""
+    others = f", only {listed(table.columns)}" if team.publish else ""
     named: dict[str, str] = {}
     for role, heading in team.columns.items():
         try:
@@ -98,10 +99,10 @@ def _kind(team: TeamList, columns: dict[str, str], unused: list[str]) -> str:
 def _without_notes(table: pl.DataFrame, columns: dict[str, str]) -> pl.DataFrame:
     """Without the header where pasted pages repeat it, and without the totals and notes below the last sex."""
     sex = pl.col(columns["sex"]).fill_null("").str.strip_chars()
-    listed = table.filter(sex != columns["sex"].strip(), (sex != "").cum_sum(reverse=True) > 0)
-    if listed.is_empty():
+    entries = table.filter(sex != columns["sex"].strip(), (sex != "").cum_sum(reverse=True) > 0)
+    if entries.is_empty():
         raise ValueError(f"it has no rows with a {columns['sex']!r} below its header")
-    return listed
+    return entries
 
 
 def _rows(cells: dict[str, pl.Series], team: TeamList) -> pl.DataFrame:
