@@ -80,6 +80,7 @@ def test_a_row_or_a_count_takes_five_bearers(staffed, small_release):
         ("SE", "country", 5),
         (None, "world", 5),
     ]
+    assert all(maleness < 0.3 for _, _, maleness, _, _ in new)  # five women outweigh a male ending
     shape = f"SELECT * EXCLUDE (maleness) FROM predictions WHERE name_key = '{MALE_NAME.lower()}' ORDER BY ALL"
     assert rows(settings.release, shape) == rows(small_release.release, shape)
 

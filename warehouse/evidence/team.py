@@ -13,6 +13,8 @@ _FEWEST_COUNTED = 100
 _FEWEST_ROWS_TO_LEARN = 10_000
 # In a shorter list, the mix of the sexes shows which names were picked rather than who was recorded.
 _FEWEST_NAMES_TO_BALANCE = 100
+# For a name that only the team knows, the guess from its spelling counts for this many bearers.
+_SPELLING_PEOPLE = 2
 
 PUBLISHED_ROWS = "FROM team_evidence WHERE is_published"
 _PRIVATE_SUMS = f"""
@@ -48,5 +50,5 @@ def team_totals_query(name_totals: str) -> str:
 
 def team_answers(connection: duckdb.DuckDBPyConnection, prior_people: float) -> pl.DataFrame:
     """All the rows of the names in `team_totals`, sorted: those of `answers` updated, and the new ones."""
-    values = {"prior_people": prior_people, "fewest_bearers": FEWEST_BEARERS}
+    values = {"prior_people": prior_people, "spelling_people": _SPELLING_PEOPLE, "fewest_bearers": FEWEST_BEARERS}
     return connection.sql(read_sql(__file__, "team_answers.sql", values)).pl()

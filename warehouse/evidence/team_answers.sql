@@ -30,6 +30,7 @@ WITH asked AS (
 ), priors AS (
     SELECT asked.name_key, asked.place,
         coalesce(own.maleness, world.maleness, plain.maleness, _na_logistic(log_odds)) AS prior,
+        if(coalesce(world.maleness, plain.maleness) IS NULL, {{spelling_people}}, {{prior_people}}) AS prior_people,
         coalesce(own.basis = 'country', false) AS had_own_evidence,
         coalesce(own.evidence_count, world.evidence_count, 0) AS earlier_count,
         coalesce(counted_here.people, 0) AS people_here, coalesce(anywhere.bearers, 0) AS bearers_anywhere
@@ -46,9 +47,9 @@ WITH asked AS (
         coalesce(here.men, 0) AS men_here, coalesce(here.bearers, 0) AS bearers_here,
         -- Bearers elsewhere count against all that the sources know, and only where they know nothing of the country.
         CASE WHEN had_own_evidence THEN prior
-             ELSE (world.men - men_here + prior * (bearers_anywhere + {{prior_people}}))
-                / (world.bearers - bearers_here + bearers_anywhere + {{prior_people}}) END AS by_elsewhere,
-        if(had_own_evidence, people_here, 0) + {{prior_people}} AS prior_weight
+             ELSE (world.men - men_here + prior * (bearers_anywhere + prior_people))
+                / (world.bearers - bearers_here + bearers_anywhere + prior_people) END AS by_elsewhere,
+        if(had_own_evidence, people_here, 0) + prior_people AS prior_weight
     FROM priors
     JOIN team_sums AS world ON world.name_key = priors.name_key AND world.place = ''
     LEFT JOIN team_sums AS here ON here.name_key = priors.name_key AND here.place = priors.place AND here.place <> ''
