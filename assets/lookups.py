@@ -1,75 +1,53 @@
-"""The tables that the scoring macros read."""
-
-from collections.abc import Sequence
+"""The tables in which the scoring macros look up a given name's answer."""
 
 import polars as pl
 
-from nameatlas.assets.places import places
 from nameatlas.assets.step import Step, step
-from nameatlas.warehouse.names.countries import countries
-from nameatlas.warehouse.schema import Table
+from nameatlas.warehouse.evidence.totals import create_balanced_counts
+from nameatlas.warehouse.names.lexicon import answers
 from nameatlas.warehouse.steps.engine import step_engine, write_table
 from nameatlas.warehouse.steps.work import Work
-from nameatlas.warehouse.tables import lookups
-from nameatlas.warehouse.tables.evidence import EVIDENCE, FAMILY_NAME_SPREAD, GIVEN_NAME_SPREAD, NAMES
-from nameatlas.warehouse.tables.models import NGRAM_WEIGHTS, POOLED_EVIDENCE
+from nameatlas.warehouse.tables.evidence import EVIDENCE, NAMES
+from nameatlas.warehouse.tables.lookups import COUNTRY_ANSWERS, GRID, WEIGHTS, WORLD_ANSWERS, YEAR_ANSWERS
+from nameatlas.warehouse.tables.models import NGRAM_WEIGHTS
 from nameatlas.warehouse.tables.predictions import PREDICTIONS
 from nameatlas.warehouse.tables.studies import BANGLA_WEIGHTS
 
 _GROUP = "name_logic"
+_LEAST_WEIGHT = 0.02  # smaller ones are most of the table, and move no answer
 
 
-@step(lookups.COUNTRIES, _GROUP)
-def country_list(work: Work) -> pl.DataFrame:
-    return countries()
-
-
-@step(lookups.CULTURES, _GROUP, inputs=[lookups.COUNTRIES])
-def cultures(work: Work) -> pl.DataFrame:
-    return countries()
-
-
-@step(lookups.ENDINGS, _GROUP, inputs=[lookups.COUNTRIES])
-def endings(work: Work) -> pl.DataFrame:
-    from nameatlas.warehouse.names.lexicon import family_endings
-
-    return family_endings().sort(lookups.ENDINGS.key)
-
-
-def _from_sql(table: Table, inputs: Sequence[Table]) -> Step:
-    @step(table, _GROUP, inputs=inputs, kinds=["duckdb"])
-    def select(work: Work) -> None:
-        from nameatlas.warehouse.evidence.totals import create_balanced_counts
-        from nameatlas.warehouse.names.lookups import lookup_query
-
-        with step_engine(work, *inputs) as connection:
-            if EVIDENCE in inputs:
-                create_balanced_counts(connection)
-            write_table(connection, lookup_query(connection, table.name), work)
-
-    return select
-
-
-@step(lookups.WEIGHTS, _GROUP, inputs=[NGRAM_WEIGHTS], optional=[BANGLA_WEIGHTS])
+@step(WEIGHTS, _GROUP, inputs=[NGRAM_WEIGHTS], optional=[BANGLA_WEIGHTS])
 def weights(work: Work) -> pl.LazyFrame:
     general, bangla = work.scan(NGRAM_WEIGHTS).select("feature", "weight"), work.scan(BANGLA_WEIGHTS)
     if work.has(BANGLA_WEIGHTS):
         general = general.filter(~pl.col("feature").str.contains(r"\p{Bengali}"))
-    # Whole numbers add up to the same sum in any order, so every interface gives the same answer.
-    points = (pl.col("weight") * 10_000).round()
-    rows = pl.concat([general, bangla]).with_columns(points=points, is_of_culture=pl.col("feature").str.contains(":"))
-    return rows.filter(points.abs() >= 200).sort("is_of_culture", "feature")
+    return pl.concat([general, bangla]).filter(pl.col("weight").abs() >= _LEAST_WEIGHT).sort("feature")
 
 
-STEPS: list[Step] = [
-    country_list,
-    places,
-    cultures,
-    endings,
-    weights,
-    _from_sql(lookups.WORDS, [GIVEN_NAME_SPREAD, FAMILY_NAME_SPREAD, POOLED_EVIDENCE, NAMES, PREDICTIONS]),
-    _from_sql(lookups.ROLES, [POOLED_EVIDENCE, lookups.WORDS]),
-    _from_sql(lookups.WORLD_ANSWERS, [PREDICTIONS, NAMES]),
-    _from_sql(lookups.COUNTRY_ANSWERS, [PREDICTIONS, lookups.WORLD_ANSWERS]),
-    _from_sql(lookups.YEAR_ANSWERS, [EVIDENCE, PREDICTIONS, lookups.WORLD_ANSWERS]),
-]
+@step(WORLD_ANSWERS, _GROUP, inputs=[PREDICTIONS, NAMES], kinds=["duckdb"])
+def world_answers(work: Work) -> None:
+    with step_engine(work, PREDICTIONS, NAMES) as connection:
+        write_table(connection, answers.world_answers_query(), work)
+
+
+@step(COUNTRY_ANSWERS, _GROUP, inputs=[PREDICTIONS, WORLD_ANSWERS], kinds=["duckdb"])
+def country_answers(work: Work) -> None:
+    with step_engine(work, PREDICTIONS, WORLD_ANSWERS) as connection:
+        write_table(connection, answers.country_answers_query(connection), work)
+
+
+@step(GRID, _GROUP, inputs=[PREDICTIONS, WORLD_ANSWERS], kinds=["duckdb"])
+def grid(work: Work) -> pl.DataFrame:
+    with step_engine(work, PREDICTIONS, WORLD_ANSWERS) as connection:
+        return answers.grid(connection)
+
+
+@step(YEAR_ANSWERS, _GROUP, inputs=[EVIDENCE, PREDICTIONS, WORLD_ANSWERS], kinds=["duckdb"])
+def year_answers(work: Work) -> None:
+    with step_engine(work, EVIDENCE, PREDICTIONS, WORLD_ANSWERS) as connection:
+        create_balanced_counts(connection)
+        write_table(connection, answers.year_answers_query(connection), work)
+
+
+STEPS: list[Step] = [weights, world_answers, country_answers, grid, year_answers]

@@ -12,6 +12,4 @@ from nameatlas.warehouse.tables.places import PLACES
 def places(work: Work) -> pl.DataFrame:
     from nameatlas.warehouse.names.places import place_meanings
 
-    vote = pl.col("vote")
-    is_usual = (vote == vote.max().over("place_key")) & pl.col("country_id").is_not_null()
-    return place_meanings().with_columns(country_key=pl.when(is_usual).then("place_key"))
+    return place_meanings()

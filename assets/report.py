@@ -19,8 +19,8 @@ _COVERAGE = """
     ) USING (country_code)
     ORDER BY names DESC, country"""
 _LOOKED_UP = """
-    WITH asked AS (SELECT name_key AS name, country_code AS country FROM probed)
-    SELECT maleness, basis FROM _na_score('asked') ORDER BY _na_row"""
+    WITH asked AS (SELECT name_key AS given, country_code AS country FROM probed)
+    SELECT maleness, basis FROM score_rows('asked') ORDER BY row_id"""
 
 
 def release_report(connection: duckdb.DuckDBPyConnection, folders: dict[str, Path]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from nameatlas.assets import bangla, features, lookups, models, pooling, predictions, rankings, studies
+from nameatlas.assets import bangla, features, lexicon, lookups, models, places, pooling, predictions, rankings, studies
 from nameatlas.assets.evidence import evidence_steps
 from nameatlas.assets.family_names import family_names_step
 from nameatlas.assets.graph import Graph
@@ -22,7 +22,15 @@ from nameatlas.warehouse.tables.raw import FAMILY_NAME_COUNTRIES, GIVEN_NAME_COU
 def graph(settings: Settings) -> Graph:
     ids = {source.table.name: source.id for source in catalogue(settings)}
     sources = [_refreshing(step, ids) if step.output.name in ids else step for step in source_steps(settings)]
-    fitted = [*models.STEPS, pooling.pooling, *bangla.STEPS, *predictions.STEPS, *lookups.STEPS]
+    fitted = [
+        *models.STEPS,
+        pooling.pooling,
+        *bangla.STEPS,
+        *predictions.STEPS,
+        *lookups.STEPS,
+        *lexicon.STEPS,
+        places.places,
+    ]
     return Graph(
         parts={
             "predictions": [*sources, *evidence_steps(settings), family_names_step(settings), *fitted],

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import shutil
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,10 +50,21 @@ def replacing(path: Path) -> Iterator[Path]:
         _drafts.discard(draft)
 
 
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A folder that only its owner can read, for as long as the block runs."""
+    with tempfile.TemporaryDirectory(prefix="nameatlas-") as folder:
+        _drafts.add(Path(folder))
+        try:
+            yield Path(folder)
+        finally:
+            _drafts.discard(Path(folder))
+
+
 def remove_drafts() -> None:
     """For a process that is about to end without unwinding."""
     for draft in list(_drafts):
-        draft.unlink(missing_ok=True)
+        remove(draft)
 
 
 def write_json(path: Path, value: Any) -> None:

@@ -2,6 +2,7 @@
 
 import glob
 import re
+import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -20,3 +21,9 @@ def read_sql(beside: str, file: str, values: Mapping[str, object] | None = None)
     """The `file` beside a module's `__file__`, with each `{{name}}` filled in, escaped for a string literal."""
     template = Path(beside).with_name(file).read_text(encoding="utf-8")
     return re.sub(r"\{\{(\w+)\}\}", lambda slot: sql_text((values or {})[slot[1]])[1:-1], template)
+
+
+def read_values(beside: str, file: str) -> dict[str, object]:
+    """The values for `read_sql` in a TOML file, whose tables only group them."""
+    tables = tomllib.loads(Path(beside).with_name(file).read_text(encoding="utf-8"))
+    return {name: value for table in tables.values() for name, value in table.items()}

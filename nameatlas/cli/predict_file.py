@@ -1,14 +1,13 @@
 """Scoring a file batch by batch, so that its length doesn't matter."""
 
 import argparse
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
 import duckdb
 
 from nameatlas.cli.people_files import deliver, destination, new_labels, open_people, overwrites_input
-from nameatlas.cli.row_display import TERMINAL_ROWS, tell
+from nameatlas.cli.row_display import tell
 from nameatlas.scoring.batches import SCORE_COLUMNS, scored_batches
 from nameatlas.scoring.columns import PeopleColumns
 from nameatlas.scoring.connection import scoring_connection
@@ -19,7 +18,6 @@ from nameatlas.warehouse.formats.table import Batch, Format, TableStream
 
 def predict_file(arguments: argparse.Namespace) -> None:
     kind = destination(arguments)
-    previewing = kind is None and sys.stdout.isatty()
     with scoring_connection() as connection, open_people(connection, arguments) as people:
         table = people.table
         if overwrites_input(table, arguments.output):
@@ -28,8 +26,6 @@ def predict_file(arguments: argparse.Namespace) -> None:
             from nameatlas.warehouse.formats.workbook_writer import fitting_a_sheet
 
             table = fitting_a_sheet(table)
-        elif previewing:
-            table = replace(table, batches=_enough_to_show(table.batches))
         labels, tally = new_labels(SCORE_COLUMNS, table), Tally(people.columns)
         batches = _scored(connection, table, people.columns, labels, tally)
         deliver(replace(table, headings=[*table.headings, *labels], batches=batches), arguments.output)
@@ -37,15 +33,6 @@ def predict_file(arguments: argparse.Namespace) -> None:
         tell(note)
     if kind:
         tell(f"Wrote {tally.rows:,} rows to {arguments.output}.")
-
-
-def _enough_to_show(batches: Iterator[Batch]) -> Iterator[Batch]:
-    """Whole batches, because the order of the names is learned from many rows."""
-    rows = 0
-    for batch in batches:
-        yield batch
-        if (rows := rows + len(batch.rows)) > TERMINAL_ROWS:
-            return
 
 
 def _refuse_to_lose_anything(table: TableStream) -> None:

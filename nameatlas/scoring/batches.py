@@ -1,23 +1,21 @@
-"""Passing frames through the SQL that a release holds."""
+"""Scoring a table that comes in batches, and its shares of women."""
 
-import math
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 
 import duckdb
 import polars as pl
 
 from nameatlas.scoring.columns import PeopleColumns
 from nameatlas.scoring.queries import through
+from nameatlas.scoring.repair import repaired_text
+from nameatlas.scoring.spool import Spool
+from nameatlas.scoring.whole_column import whole_column
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.formats.table import Batch, free_label
+from nameatlas.warehouse.names.patterns import DAMAGED
 
 SCORE_COLUMNS = ("given_name", "country_code", "maleness", "perceived_gender", "basis", "evidence_count", "reason")
 SHARE_COLUMNS = ("rows", "scored", "female_share", "female_share_low", "female_share_high")
-# Each query has a fixed cost, and its memory grows with its rows.
-_QUERY_ROWS = 300_000
-_BATCHES_AT_ONCE = 2
 # Shares only count the different names, and a number takes less memory than a name.
 _SPELLING = pl.when(pl.col("given_name").is_not_null()).then(pl.col("given_name").hash())
 
@@ -25,15 +23,20 @@ _SPELLING = pl.when(pl.col("given_name").is_not_null()).then(pl.col("given_name"
 def scored_batches(
     connection: duckdb.DuckDBPyConnection, batches: Iterable[Batch], columns: PeopleColumns
 ) -> Iterator[tuple[Batch, pl.DataFrame]]:
-    """Each batch with its `scores`, in order. Two are in hand at once: much of the work takes only one core."""
-    with ThreadPoolExecutor(_BATCHES_AT_ONCE) as pool:
-        pending = deque[tuple[Batch, Future[pl.DataFrame]]]()
+    """Each batch with its `scores`, in order. All are read first, since a name is read in the light of its column."""
+    with whole_column(connection) as column, Spool() as waiting:
         for batch in batches:
-            pending.append((batch, pool.submit(scores, connection, batch.rows, columns)))
-            if len(pending) > _BATCHES_AT_ONCE:
-                done, found = pending.popleft()
-                yield done, found.result()
-        yield from ((done, found.result()) for done, found in pending)
+            column.add(_with_repairs(columns.inputs(batch.rows)))
+            waiting.add(batch)
+        yield from zip(waiting, column.scores(), strict=True)
+
+
+def _with_repairs(inputs: pl.DataFrame) -> pl.DataFrame:
+    """The user's own cells stay as they are: these are the copies that get scored."""
+    for cells in inputs.select(pl.col("^(name|given|middle|family)$")):
+        if len(damaged := cells.filter(cells.str.contains(DAMAGED)).unique()):
+            inputs = inputs.with_columns(cells.replace(damaged, [repaired_text(cell) for cell in damaged]))
+    return inputs
 
 
 def added_labels(ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
@@ -42,15 +45,9 @@ def added_labels(ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
 
 
 def scores(connection: duckdb.DuckDBPyConnection, rows: pl.DataFrame, columns: PeopleColumns) -> pl.DataFrame:
-    """`SCORE_COLUMNS` for each row, in order. Rows that repeat are scored once."""
-    inputs = columns.inputs(rows)
-    distinct = inputs.unique(maintain_order=True)
-    size = math.ceil(len(distinct) / math.ceil(len(distinct) / _QUERY_ROWS)) if len(distinct) else 0
-    parts = distinct.iter_slices(size) if size else [distinct]
-    found = pl.concat(through(connection, "_na_score", part).sort("_na_row").select(SCORE_COLUMNS) for part in parts)
-    if len(distinct) == len(inputs):
-        return found
-    return inputs.join(distinct.hstack(found), on=inputs.columns, maintain_order="left").select(SCORE_COLUMNS)
+    """`SCORE_COLUMNS` for each row, in order, and `family_first` where the order of its names was open."""
+    [(_, found)] = scored_batches(connection, [Batch(rows)], columns)
+    return found
 
 
 def shares(

@@ -1,9 +1,13 @@
-"""Scoring one name with a release's own macros."""
+"""Scoring one name, or a few, through a release's own `scored`."""
 
+import re
 from typing import Any
 
 import duckdb
 
+from nameatlas.scoring.repair import repaired_text
+from nameatlas.warehouse.connection import release_cursor
+from nameatlas.warehouse.names.patterns import DAMAGED
 from nameatlas.warehouse.sql import sql_text
 
 
@@ -11,10 +15,23 @@ def lookup(
     connection: duckdb.DuckDBPyConnection, name: str, country: str | None = None, birth_year: int | str | None = None
 ) -> dict[str, Any]:
     """The columns that `predict` would append to this one row."""
-    # Literals, because binding a parameter makes DuckDB import pandas and NumPy, which takes longer than the look-up.
-    cells = (sql_text("" if cell is None else str(cell).replace("\0", " ")) for cell in (name, country, birth_year))
-    found = connection.execute(
-        f"WITH _na_one(name, country, birth_year) AS (VALUES ({', '.join(cells)})) "
-        "SELECT * EXCLUDE (_na_row) FROM _na_score('_na_one')"
-    )
-    return dict(zip((column[0] for column in found.description), found.fetchall()[0], strict=True))
+    cells = (name_literal(name), *(_literal(cell) for cell in (country, birth_year)))
+    [row] = scored_rows(connection, f"FROM (VALUES ({', '.join(cells)})) AS _na_one(name, country, birth_year)")
+    return {column: value for column, value in row.items() if column not in ("name", "country", "birth_year")}
+
+
+def scored_rows(connection: duckdb.DuckDBPyConnection, query: str) -> list[dict[str, Any]]:
+    """The query's rows in order, each with its score."""
+    with release_cursor(connection) as own:
+        found = own.execute(f"CREATE TEMP TABLE nameatlas_input AS {query}").execute("FROM scored")
+        columns = [column[0] for column in found.description]
+        return [dict(zip(columns, row, strict=True)) for row in found.fetchall()]
+
+
+def name_literal(name: str | None) -> str:
+    return _literal(repaired_text(name) if name and re.search(DAMAGED, name) else name)
+
+
+def _literal(cell: object) -> str:
+    # Binding a parameter makes DuckDB import pandas and NumPy, which takes longer than the look-up.
+    return sql_text("" if cell is None else str(cell).replace("\0", " "))

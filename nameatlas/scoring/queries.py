@@ -8,7 +8,7 @@ import polars as pl
 from nameatlas.warehouse.connection import release_cursor
 
 
-class _ArrowStream:
+class ArrowStream:
     """Hides a frame's type from DuckDB, which would import PyArrow and NumPy to convert it."""
 
     def __init__(self, frame: pl.DataFrame) -> None:
@@ -21,6 +21,6 @@ class _ArrowStream:
 def through(connection: duckdb.DuckDBPyConnection, macro: str, frame: pl.DataFrame) -> pl.DataFrame:
     # Copied into a table, because DuckDB takes a stream for a single row and plans its joins accordingly.
     with release_cursor(connection) as own:
-        own.register("_na_stream", _ArrowStream(frame))
+        own.register("_na_stream", ArrowStream(frame))
         own.execute("CREATE TEMP TABLE _na_frame AS FROM _na_stream")
         return pl.DataFrame(own.sql(f"FROM {macro}('_na_frame')"))

@@ -11,7 +11,8 @@ _na_counted AS (
 _na_judged_words AS (
     SELECT heading, cell, coalesce(_na_words.family_odds, 0) AS odds,
         odds <= {{surely_given}} OR (odds < 0 AND _na_counted.word IS NOT NULL) AS is_given
-    FROM _na_cell_words LEFT JOIN _na_words USING (word) LEFT JOIN _na_counted USING (word)
+    FROM _na_cell_words LEFT JOIN _na_counted USING (word)
+    LEFT JOIN _na_words ON _na_words.word = folded_key(_na_cell_words.word)
 ),
 _na_judged_cells AS (
     SELECT heading, count(*) AS words, avg(odds) AS odds, avg(is_given::INT) AS given_words

@@ -18,7 +18,7 @@ _SPLIT = "For one row for each person, use --split (split=True in Python)."
 
 class Tally:
     def __init__(self, columns: PeopleColumns) -> None:
-        self.rows = self.scored = self._well_known = 0
+        self.rows = self.scored = self._well_known = self._ordered = self._family_first = 0
         self._columns = columns
         self._reasons, self._unknown_countries, self._unknown_years = Counter[str](), Counter[str](), Counter[str]()
         self._us_states: set[str] = set()
@@ -28,6 +28,8 @@ class Tally:
         self.rows += len(found)
         self.scored += found["maleness"].count()
         self._well_known += int((found["evidence_count"] >= _WELL_KNOWN_BEARERS).sum())
+        self._ordered += found["family_first"].count()
+        self._family_first += int(found["family_first"].sum())
         reasons = found["reason"].filter(found["maleness"].is_null()).fill_null("no reason")
         # What was ignored comes after the cause.
         self._reasons += _counts(reasons.str.replace(";.*", ""))
@@ -45,6 +47,8 @@ class Tally:
         return self._columns.countries(rows).str.strip_chars()
 
     def notes(self) -> Iterator[str]:
+        if self._ordered:
+            yield self._order()
         if self._us_states:
             yield f"The country column looks like US states, so {_examples(sorted(self._us_states))} counted as the US."
         for what, values in (
@@ -56,6 +60,12 @@ class Tally:
                 yield f"{what} ignored in {values.total():,} of {self.rows:,} rows: {examples}."
         if self.scored < self.rows:
             yield self._unscored()
+
+    def _order(self) -> str:
+        share = self._family_first / self._ordered
+        leading, share = ("family", share) if share > 0.5 else ("given", 1 - share)
+        advice = " If that is wrong, use --order." if self._columns.order == "auto" else ""
+        return f"Read the {leading} name first in {share:.0%} of rows with both names.{advice}"
 
     def _unscored(self) -> str:
         reasons = ", ".join(f"{reason} ({count:,})" for reason, count in _commonest(self._reasons))

@@ -8,7 +8,7 @@ from typing import Any
 import duckdb
 
 from nameatlas.models.plots.pages import render
-from nameatlas.scoring.one_name import lookup
+from nameatlas.scoring.one_name import lookup, name_literal, scored_rows
 from nameatlas.warehouse.sql import sql_text
 
 Rows = list[dict[str, Any]]
@@ -35,11 +35,7 @@ _IN_EACH_PERIOD = f"""
     SELECT country_code AS country, birth_year, countries.country AS place
     FROM periods JOIN largest USING (country_code) JOIN countries USING (country_code)
     ORDER BY total DESC, country_code, birth_year"""
-_ANSWERS = """
-    WITH questions AS MATERIALIZED (SELECT {name} AS name, *, row_number() OVER () AS _na_row FROM ({questions})),
-        asked AS (SELECT name, country, birth_year FROM questions)
-    SELECT place AS country, country_code, birth_year, maleness, basis, evidence_count
-    FROM _na_score('asked') JOIN questions USING (_na_row) ORDER BY _na_row"""
+_SHOWN = ("country_code", "birth_year", "maleness", "basis", "evidence_count")
 _SOURCES = """
     SELECT source_id, publisher, licence, said.kind,
         CASE count(DISTINCT said.country_code) WHEN 0 THEN 'world' WHEN 1 THEN min(said.country_code)
@@ -69,7 +65,8 @@ def name_profile(connection: duckdb.DuckDBPyConnection, name: str) -> NameProfil
     key = sql_text(worldwide["given_name"] or "")
 
     def answers(questions: str) -> Rows:
-        return _rows(connection, _ANSWERS.format(name=sql_text(name), questions=questions))
+        rows = scored_rows(connection, f"SELECT {name_literal(name)} AS name, * FROM ({questions})")
+        return [{"country": row["place"]} | {column: row[column] for column in _SHOWN} for row in rows]
 
     trend, sources = answers(_IN_EACH_PERIOD.format(key=key)), _rows(connection, _SOURCES.format(key=key))
     return NameProfile(name, worldwide, answers(_IN_EVERY_COUNTRY), trend, sources)

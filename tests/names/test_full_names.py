@@ -5,14 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.mirror import DRIFTING_NAME, FEMALE_COUNTRY, MALE_COUNTRY, SPLIT_NAME, UNISEX_NAME
 
-import nameatlas
 from nameatlas.scoring.one_name import lookup
-
-
-@pytest.fixture(scope="module")
-def release(small_release):
-    with nameatlas.connect(small_release.release) as connection:
-        yield connection
 
 
 @pytest.mark.parametrize(
@@ -120,6 +113,8 @@ def test_a_cell_without_a_name_gets_a_reason_and_no_score(release, cell, reason)
         ("U.K.", "GB"),
         ("usa", "US"),
         ("Russia", "RU"),
+        ("Kingdom of Italy", "IT"),
+        ("Republic of China", "TW"),
         ("NA", "NA"),
         ("Côte d’Ivoire", "CI"),
     ],
@@ -178,7 +173,7 @@ def test_every_row_of_predictions_is_the_answer(release):
 )
 def test_any_text_gets_one_row_with_a_score_or_a_reason(release, cells):
     found = release.execute(
-        "WITH cells AS (SELECT unnest(?) AS name) SELECT maleness, reason FROM _na_score('cells')", [cells]
+        "WITH cells AS (SELECT unnest(?) AS name) SELECT maleness, reason FROM score_rows('cells')", [cells]
     ).fetchall()
     assert len(found) == len(cells)
     assert all(reason if maleness is None else 0 < maleness < 1 for maleness, reason in found)

@@ -7,7 +7,6 @@ import pytest
 from support.mirror import DRIFTING_NAME, FEMALE_NAME, MALE_NAME
 
 import nameatlas
-from nameatlas.scoring import batches
 from nameatlas.scoring.batches import SCORE_COLUMNS, SHARE_COLUMNS
 
 pytestmark = pytest.mark.usefixtures("released")
@@ -51,12 +50,6 @@ def test_pandas_keeps_its_index_and_dtypes_and_the_original_is_untouched():
     pd.testing.assert_frame_equal(frame, before)
     assert result["perceived_gender"].tolist()[:2] == ["male", "female"] and result["reason_1"].notna().iloc[2]
     assert nameatlas.share(frame, by=["country", 0]).dtypes.iloc[:2].tolist() == frame.dtypes[["country", 0]].tolist()
-
-
-def test_rows_keep_their_order_across_queries(monkeypatch):
-    names = [f"{name} Doe{'x' * number}" for number in range(4) for name in (MALE_NAME, FEMALE_NAME)] * 2
-    monkeypatch.setattr(batches, "_QUERY_ROWS", 3)
-    assert nameatlas.predict(pl.DataFrame({"name": names}))["perceived_gender"].to_list() == ["male", "female"] * 8
 
 
 def test_an_empty_table_gets_the_same_types():

@@ -100,7 +100,8 @@ def test_every_mirrored_source_reads_to_its_known_size(settings):
     for source in known:
         rows = raw_rows(real, source.id)
         assert rows.height == sum(file.rows for file in source.files), source.id
-        assert 0.25 < rows.select((pl.col("sex") == "M").mean()).item() < 0.75, source.id
+        if source.reader != "family_names":
+            assert 0.25 < rows.select((pl.col("sex") == "M").mean()).item() < 0.75, source.id
 
 
 @pytest.mark.real_data

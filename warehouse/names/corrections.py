@@ -11,4 +11,5 @@ def _listed(section: str) -> tuple[str, ...]:
 
 
 PLACEHOLDERS = _listed("placeholders")
+SUMMARY_LABELS = _listed("summary_labels")
 HELD_OUT_NAMES = _listed("held_out")

@@ -10,12 +10,14 @@ from babel import Locale
 
 from nameatlas.warehouse.names.normalisation import engine
 
-_CULTURE_DEFAULTS = {
+CULTURE_DEFAULTS = {
     "family_first": -6.0,
     "joins_syllables": False,
     "calls_by_last": False,
     "father_in_middle": False,
-    "family_initials": False,
+    "initials_for_family": -1.0,
+    "second_family_name": -1.5,
+    "word_reliability": 1.0,
 }
 # In common use, but in neither ISO 3166 nor CLDR's main names. "Korea" and "Congo" follow everyday usage.
 _USUAL_NAMES = {
@@ -52,7 +54,7 @@ def countries() -> pl.DataFrame:
     english = Locale("en").territories
     rows = [
         {"country_code": code, "country": english[code], "culture": culture}
-        | {trait: type(default)(traits.get(trait, default)) for trait, default in _CULTURE_DEFAULTS.items()}
+        | {trait: type(default)(traits.get(trait, default)) for trait, default in CULTURE_DEFAULTS.items()}
         for culture, traits in cultures.items()
         for code in traits["countries"].split()
     ]
@@ -67,6 +69,10 @@ def english_spellings() -> list[tuple[str, str]]:
         fields = ("alpha_3", "name", "official_name", "common_name")
         spellings += [(text, code) for text in (code, name, *(getattr(iso, field, code) for field in fields))]
     return spellings
+
+
+def country_ids() -> dict[str, int]:
+    return dict(countries().select("country_code", "country_id").iter_rows())
 
 
 def country_aliases() -> pl.DataFrame:

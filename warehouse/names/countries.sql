@@ -1,7 +1,7 @@
 -- Letters and digits only. N/A, n.a. and <NA> have no key, since NA is Namibia.
 CREATE OR REPLACE MACRO _na_place_key(_na_text) AS nullif(regexp_replace(
     lower(strip_accents(replace(_na_text, '&', 'and'))),
-    '^[ #(]*n[ /.\\]+a[ .)]*$|^<na>$|^ *the |\.0$|[\x00-/:-@\[-`{-¿\x{2000}-\x{206F}\x{FEFF}]', '', 'g'), '');
+    '^[ #(]*n[ /.\\]+a[ .)]*$|^<na>$|^ *the |\.0$|[\x00-/:->@\[-`{-¿\x{2000}-\x{206F}\x{FEFF}]', '', 'g'), '');
 
 -- One row for each different value in the relation's column `country`. A code can stand in several lists: GA is
 -- Gabon or Georgia, and BRN Brunei or Bahrain. It takes its meaning from the list that explains most of the column.

@@ -48,7 +48,7 @@ _na_single_people AS (
     SELECT _na_row, part_number, true AS is_one_person
     FROM (
         SELECT _na_row, part_number, has_semicolons, side,
-            unnest(regexp_extract_all(name_key(piece), '[^ .]{2,}')) AS word
+            unnest(regexp_extract_all(_na_without_accents(name_key(piece)), '[^ .]{2,}')) AS word
         FROM (SELECT *, unnest(pieces) AS piece, unnest(['before', 'after']) AS side FROM _na_pairs)
     ) LEFT JOIN _na_words USING (word)
     GROUP BY _na_row, part_number, has_semicolons

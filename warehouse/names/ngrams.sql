@@ -28,10 +28,12 @@ CREATE OR REPLACE MACRO _na_features(_na_spelt, _na_culture) AS
 -- The log odds of male for each `spelling` and `culture` of one relation, by the `feature` and `weight` of another.
 -- Decimals add up to the same sum in any order.
 CREATE OR REPLACE MACRO _na_spelling_odds(_na_spellings, _na_ngram_weights) AS TABLE
-WITH _na_pieces AS (
-    SELECT spelling, culture, unnest(_na_features(spelling, culture)) AS feature
-    FROM (SELECT DISTINCT spelling, culture FROM query_table(_na_spellings))
+WITH _na_numbered AS MATERIALIZED (
+    SELECT *, row_number() OVER () AS spelling_id FROM (SELECT DISTINCT spelling, culture FROM query_table(_na_spellings))
+),
+_na_sums AS (
+    SELECT spelling_id, sum(weight::DECIMAL(9, 4))::DOUBLE AS log_odds
+    FROM (SELECT spelling_id, unnest(_na_features(spelling, culture)) AS feature FROM _na_numbered)
+    JOIN query_table(_na_ngram_weights) USING (feature) GROUP BY spelling_id
 )
-SELECT spelling, culture, coalesce(sum(weight::DECIMAL(9, 4)), 0)::DOUBLE AS log_odds
-FROM _na_pieces LEFT JOIN query_table(_na_ngram_weights) USING (feature)
-GROUP BY spelling, culture;
+SELECT spelling, culture, coalesce(log_odds, 0) AS log_odds FROM _na_numbered LEFT JOIN _na_sums USING (spelling_id);

@@ -18,11 +18,12 @@ CREATE OR REPLACE MACRO _na_even_punctuation(_na_text) AS
         '[‘’ʼʻ`´′]', '''', 'g'),
         '[“”„«»]', '"', 'g'));
 
+CREATE OR REPLACE MACRO _na_even_letters(_na_text) AS
+    nfc_normalize(regexp_replace(_na_even_forms(_na_text), '[\p{Cf}ـ\x{FE00}-\x{FE0F}\x{E0100}-\x{E01EF}]', '', 'g'));
+
 CREATE OR REPLACE MACRO _na_even_text(_na_text) AS
     CASE WHEN regexp_full_match(_na_text, '[!-,.-_a-~]+(?:[ -][!-,.-_a-~]+)*') THEN lower(_na_text)
-         ELSE _na_even_punctuation(_na_even_case(nfc_normalize(
-             regexp_replace(_na_even_forms(_na_text), '[\p{Cf}ـ\x{FE00}-\x{FE0F}\x{E0100}-\x{E01EF}]', '', 'g'))))
-    END;
+         ELSE _na_even_punctuation(_na_even_case(_na_even_letters(_na_text))) END;
 
 CREATE OR REPLACE MACRO name_key(text) AS _na_even_text(text);
 
@@ -57,3 +58,10 @@ CREATE OR REPLACE MACRO _na_sum(_na_number) AS sum(_na_exact(_na_number))::DOUBL
 
 CREATE OR REPLACE MACRO _na_logit(_na_share) AS ln((_na_share + 1e-4) / (1 + 1e-4 - _na_share));
 CREATE OR REPLACE MACRO _na_logistic(_na_log_odds) AS 1 / (1 + exp(-_na_log_odds));
+-- A score is never quite 0 or 1.
+CREATE OR REPLACE MACRO _na_score_of(_na_log_odds) AS round(0.0001 + 0.9998 * _na_logistic(_na_log_odds), 4);
+CREATE OR REPLACE MACRO _na_within(_na_number, _na_limit) AS least(greatest(_na_number, -_na_limit), _na_limit);
+
+-- One syllable of romanised Chinese, Korean or Vietnamese.
+CREATE OR REPLACE MACRO _na_is_syllable(_na_key) AS
+    regexp_full_match(_na_key, '(?:[zcs]h|ts|tz|sz|hs|kk|[bpmfdtnlgkhjqxrzcs])?[wy]?[aeiou]{1,3}(?:ng|[nmklpthrw])?');

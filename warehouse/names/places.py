@@ -43,8 +43,9 @@ def place_meanings() -> pl.DataFrame:
         ).with_columns(is_unknown=pl.col("country_code").is_null())
         no_country = [(mark, None) for mark in listed["no_country"]]
         english = [*english_spellings(), *_pairs(listed["names"])]
+        formal = [(f"{form} of {name}", code) for name, code in english for form in ("Republic", "Kingdom")]
         # Where two of these share a key, the earlier decides.
-        kinds = (no_country, english, _nationalities(), _local_names(), _locales())
+        kinds = (no_country, english, _nationalities(), _local_names(), _locales(), formal)
         names = pl.concat(_keyed(connection, kind) for kind in kinds).unique("place_key", keep="first")
     short_codes = codes.filter(pl.col("place_key").str.len_chars() <= 3)
     names = names.join(short_codes, on="place_key", how="anti")

@@ -102,7 +102,7 @@ WITH _na_people AS MATERIALIZED (
 ),
 _na_grouped AS (
     SELECT _na_people.cohort AS _na_group, _na_scores.given_name, _na_scores.maleness
-    FROM _na_people JOIN _na_score('_na_people') AS _na_scores ON _na_scores._na_row = _na_position
+    FROM _na_people JOIN score_rows('_na_people') AS _na_scores ON _na_scores.row_id = _na_position
 )
 SELECT _na_group AS cohort, * EXCLUDE (_na_group) FROM _na_share('_na_grouped') ORDER BY _na_group NULLS LAST;
 

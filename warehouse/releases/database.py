@@ -48,6 +48,8 @@ def _column(name: str, dtype: pl.DataType) -> str:
     # Parquet has no fixed-size arrays.
     if isinstance(dtype, pl.Array) and dtype.inner.is_float():
         return f'"{name}"::FLOAT[{dtype.size}] AS "{name}"'
+    if isinstance(dtype, pl.Array) and dtype.inner == pl.Int16:
+        return f'"{name}"::SMALLINT[{dtype.size}] AS "{name}"'
     return f'"{name}"'
 
 

@@ -3,21 +3,27 @@
 import polars as pl
 
 from nameatlas.warehouse.schema import Column, Table
-from nameatlas.warehouse.tables.columns import COUNTRY_CODE
+from nameatlas.warehouse.tables.columns import COUNTRY_CODE, SHARE
 
-_COUNTRY_ID = Column("country_id", pl.Int32, "The country's number.", between=(1, 255))
+_COUNTRY_ID = Column("country_id", pl.UInt8, "The country's number.", between=(1, 255))
+_CULTURE_ID = Column("culture_id", pl.UInt8, "The number of the country whose customs apply, or 0 for none.")
 _CULTURE = Column("culture", pl.String, "Its naming culture: the countries whose names are gendered alike.")
+_NAME_ID = Column("name_id", pl.Int32, "The name's number.", between=(0, None))
 _POINTS = Column("points", pl.Int16, "Maleness in ten-thousandths.", between=(0, 10_000), derived_from=("*.maleness",))
 _PEOPLE = Column("evidence_count", pl.Int32, "People behind the answer.", between=(0, None))
-_WORD = Column("word", pl.String, "A word, as `name_key` gives it.", derived_from=("*.name_key",))
-_ROLES = ("title", "prefix", "link", "follower", "credential", "particle", "placeholder", "")
-_TRAITS = (
-    Column("family_first", pl.Float64, "Log odds that a name in Latin letters puts the family name first."),
-    Column("joins_syllables", pl.Boolean, "Whether a given name's syllables are spaced at will."),
-    Column("calls_by_last", pl.Boolean, "Whether people go by their last given name."),
-    Column("father_in_middle", pl.Boolean, "Whether a middle name is usually the father's."),
-    Column("family_initials", pl.Boolean, "Whether initials usually stand for the family's names."),
-)
+
+
+def _odds(name: str, meaning: str, *derived_from: str) -> Column:
+    return Column(name, pl.Float32, f"Log odds {meaning}.", derived_from=derived_from)
+
+
+def _bearers(name: str, meaning: str) -> Column:
+    return Column(name, pl.Float32, meaning, between=(0, None), derived_from=("*.bearers",))
+
+
+def _chance(name: str, meaning: str) -> Column:
+    return Column(name, pl.Float64, meaning, between=SHARE)
+
 
 COUNTRIES = Table(
     "countries",
@@ -34,63 +40,88 @@ COUNTRIES = Table(
 CULTURES = Table(
     "_na_cultures",
     "Private: how full names are put together in each country.",
-    (_COUNTRY_ID, _CULTURE, *_TRAITS),
-    key=("country_id",),
-    min_rows=250,
+    (
+        _CULTURE_ID,
+        _CULTURE,
+        _chance("habit", "The usual share of names in Latin letters that put the family name first."),
+        Column("joins_syllables", pl.Boolean, "Whether a given name's syllables are spaced at will."),
+        Column("calls_by_last", pl.Boolean, "Whether people go by their last given name."),
+        Column("father_in_middle", pl.Boolean, "Whether a middle name is usually the father's."),
+        _odds("initials_for_family", "that initials beside one word stand for the family's names"),
+        Column("word_reliability", pl.Float32, "How far a word's use elsewhere tells a family name.", between=SHARE),
+        _odds("second_family_name", "of each family name after the first"),
+    ),
+    key=("culture_id",),
+    min_rows=251,
+)
+
+ORDER_PRIORS = Table(
+    "_na_order_priors",
+    "Private: the kinds of table, by how they order their names.",
+    (
+        Column("kind", pl.String, "The kind of table."),
+        _chance("kind_prior", "Its chance, before any cell is seen."),
+        _chance("share", "A share of family-first cells among a country's rows."),
+        _chance("given_first_prior", "That share's chance, where the given name usually comes first."),
+        _chance("family_first_prior", "That share's chance, where the family name usually does."),
+    ),
+    key=("kind", "share"),
+)
+
+PLACEHOLDERS = Table(
+    "_na_placeholders",
+    "Private: whole cells that stand where a name should.",
+    (Column("placeholder", pl.String, "The cell, in lower case."),),
+    key=("placeholder",),
 )
 
 ROLES = Table(
     "_na_roles",
-    "Private: the words of a full name that are not names, and what they say of the bearer's sex.",
+    "Private: the words of a cell that are not names, such as titles, degrees and the words of organisations.",
     (
-        _WORD,
-        Column("role", pl.String, "Where it counts as such.", values=_ROLES),
-        Column("marker", pl.Float32, "The log odds of male that it adds."),
+        Column("word", pl.String, "The word in lower case, without dots."),
+        Column("role", pl.String, "What it can be."),
+        Column("weight", pl.Float32, "What it says of the bearer's sex, or how far it makes an organisation."),
+        Column("replacement", pl.String, "What takes its place: empty to drop it, NULL to keep it.", nullable=True),
+        Column("needs_cleaning", pl.Boolean, "Whether the role can apply in a cell of plain words."),
     ),
-    key=("word",),
+    key=("word", "role"),
 )
 
 WORDS = Table(
     "_na_words",
     "Private: whether each word is a given or a family name, and where it is at home.",
     (
-        _WORD,
+        Column("word_hash", pl.UInt64, "`_na_hash` of the word: quicker to scan.", derived_from=("*.name_key",)),
+        Column("word", pl.String, "A word, as `folded_key` gives it.", derived_from=("*.name_key",)),
+        _odds("family_odds", "of a family name against a given one", "*.bearers"),
+        _bearers("given_bearers", "Roughly how many bear it as a given name."),
+        _bearers("family_bearers", "Roughly how many bear it as a family name."),
+        _bearers("counted_bearers", "Its bearers in the lists of given names, without `names-dataset`."),
+        Column("is_listed_family", pl.Boolean, "Whether a list of family names has it."),
         Column(
-            "family_odds", pl.Float32, "Log odds of a family name against a given one.", derived_from=("*.bearers",)
+            "home_id", pl.UInt8, "The country of its family, if it has one.", nullable=True, derived_from=("*.rank",)
         ),
-        Column(
-            "eastern_odds",
-            pl.Float32,
-            "How like an East Asian family name it is, on the same scale.",
-            derived_from=("*.rank",),
-        ),
-        Column("home", pl.Int16, "100 × country_id + how surely, in percent.", nullable=True, derived_from=("*.rank",)),
-        Column(
-            "middle_odds",
-            pl.Float32,
-            "The log odds of male that it adds as a middle name.",
-            derived_from=("*.maleness",),
-        ),
-        Column("starts_phrase", pl.Boolean, "Whether it is the first of a known name's two words."),
-        Column("ends_phrase", pl.Boolean, "Whether it is the second."),
+        Column("home_share", pl.Float32, "How surely.", nullable=True, between=SHARE, derived_from=("*.rank",)),
+        _odds("middle_odds", "of male that it adds as a middle name", "*.maleness"),
     ),
-    key=("word",),
+    key=("word_hash",),
     min_rows=0,
 )
 
 ENDINGS = Table(
     "_na_endings",
     "Private: the gendered endings of family names.",
-    (Column("ending", pl.String, "The last letters."), _CULTURE, Column("weight", pl.Float32, "Log odds of male.")),
-    key=("ending", "culture"),
+    (Column("ending_id", pl.UInt8, "The ending's number."), _CULTURE_ID, _odds("weight", "of male")),
+    key=("ending_id", "culture_id"),
 )
 
 WORLD_ANSWERS = Table(
-    "_na_names",
+    "_na_world_answers",
     "Private: the worldwide rows of `predictions`, under their own keys and under folded ones.",
     (
         Column("name_hash", pl.UInt64, "`_na_hash` of the key: quicker to scan.", derived_from=("*.name_key",)),
-        Column("name_id", pl.Int32, "The name's number.", between=(0, None)),
+        _NAME_ID,
         _POINTS,
         _PEOPLE,
     ),
@@ -98,38 +129,47 @@ WORLD_ANSWERS = Table(
 )
 
 COUNTRY_ANSWERS = Table(
-    "_na_cells",
-    "Private: the country rows of `predictions` under whole numbers, which join several times faster than text.",
+    "_na_country_answers",
+    "Private: the country rows of `predictions` that `_na_grid` and the worldwide row don't give in full.",
     (
-        Column("cell", pl.Int64, "256 × name_id + country_id.", derived_from=("*.name_id", "*.country_code")),
+        _NAME_ID,
+        _COUNTRY_ID.but(derived_from=("*.country_code",)),
         _POINTS,
         _PEOPLE,
         Column("is_local", pl.Boolean, "Whether the basis is the country.", derived_from=("*.basis",)),
     ),
-    key=("cell",),
+    key=("name_id", "country_id"),
+    min_rows=0,
+)
+
+GRID = Table(
+    "_na_grid",
+    "Private: the answers of the commonest names, one row for all countries.",
+    (
+        _NAME_ID,
+        _POINTS.but(dtype=pl.Array(pl.Int16, COUNTRIES.min_rows), between=None, meaning="The same, by country_id."),
+    ),
+    key=("name_id",),
     min_rows=0,
 )
 
 YEAR_ANSWERS = Table(
-    "_na_years",
+    "_na_year_answers",
     "Private: maleness by five years of birth, where it differs from the answer for all years.",
     (
-        Column("cell", pl.Int64, "256 × name_id + country_id.", derived_from=("*.name_id", "*.country_code")),
-        Column("period", pl.Int32, "The year of birth divided by 5.", derived_from=("*.birth_year",)),
+        _NAME_ID,
+        _COUNTRY_ID.but(derived_from=("*.country_code",)),
+        Column("period", pl.Int16, "The year of birth divided by 5.", derived_from=("*.birth_year",)),
         _POINTS.but(derived_from=("evidence.male_count", "evidence.female_count")),
         _PEOPLE,
     ),
-    key=("cell", "period"),
+    key=("name_id", "country_id", "period"),
     min_rows=0,
 )
 
 WEIGHTS = Table(
     "_na_weights",
     "Private: the n-gram weights that score a name that no source knows.",
-    (
-        Column("feature", pl.String, "A piece of a name."),
-        Column("is_of_culture", pl.Boolean, "Whether it counts in one culture only.", derived_from=("*.feature",)),
-        Column("points", pl.Int32, "Log odds of male, in ten-thousandths.", derived_from=("*.weight",)),
-    ),
+    (Column("feature", pl.String, "A piece of a name."), _odds("weight", "of male that it adds")),
     key=("feature",),
 )

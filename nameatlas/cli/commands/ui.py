@@ -15,7 +15,7 @@ def register(commands: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from nameatlas.assets.home_settings import home_settings
     from nameatlas.pipelines.ui import serve
-    from nameatlas.warehouse.settings import Settings
 
-    serve(Settings.load(), arguments.port)
+    serve(home_settings(), arguments.port)

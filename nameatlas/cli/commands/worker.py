@@ -9,7 +9,7 @@ def register(commands: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from nameatlas.assets.home_settings import home_settings
     from nameatlas.pipelines.workers import run_worker
-    from nameatlas.warehouse.settings import Settings
 
-    run_worker(Settings.load())
+    run_worker(home_settings())

@@ -2,21 +2,25 @@
 WITH mixed AS (
     SELECT name_key, country_code FROM balanced_counts WHERE birth_year IS NOT NULL
     GROUP BY ALL HAVING least(sum(male), sum(female)) >= 5
+), lists AS (
+    SELECT source_id, country_code, max(birth_year) // 5 + 1 AS last_period FROM evidence GROUP BY ALL
 ), periods AS (
-    SELECT name_key, country_code, birth_year // 5 + step AS period,
+    SELECT name_key, country_code, birth_year // 5 + step AS period, max(last_period) AS last_period,
         _na_sum(male * male_weight / (1 + abs(step))) AS men, _na_sum(female * female_weight / (1 + abs(step))) AS women
-    FROM balanced_counts SEMI JOIN mixed USING (name_key, country_code), (VALUES (-1), (0), (1)) AS steps(step)
+    FROM balanced_counts SEMI JOIN mixed USING (name_key, country_code) JOIN lists USING (source_id, country_code),
+        (VALUES (-1), (0), (1)) AS steps(step)
     WHERE birth_year IS NOT NULL GROUP BY ALL
 ), latest AS (
-    -- A child born since the list was published is likelier named as the last were than as all were.
+    -- A child born since a name's lists were published is likelier named as the last were than as all were.
     SELECT name_key, country_code, period + later AS period, men, women
-    FROM (FROM periods QUALIFY period = max(period) OVER (PARTITION BY country_code)),
+    FROM (FROM periods QUALIFY period = max(last_period) OVER (PARTITION BY name_key, country_code)),
         (VALUES (1), (2)) AS laters(later)
 )
-SELECT 256::BIGINT * name_id + country_id AS cell, period,
+SELECT name_id, country_id, period,
     least(greatest(round(10000 * (men + 15 * maleness) / (men + women + 15)), 1), 9999) AS points,
     round(men + women) AS evidence_count
-FROM (FROM periods UNION ALL FROM latest)
+FROM (FROM periods UNION ALL BY NAME FROM latest)
 JOIN (SELECT name_key, country_code, maleness FROM predictions) USING (name_key, country_code)
-JOIN (SELECT name_hash, name_id FROM _na_names) ON name_hash = _na_hash(name_key) JOIN countries USING (country_code)
+JOIN (SELECT name_hash, name_id FROM _na_world_answers) ON name_hash = _na_hash(name_key)
+JOIN countries USING (country_code)
 WHERE abs((men + 15 * maleness) / (men + women + 15) - maleness) >= 0.01

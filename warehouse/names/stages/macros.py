@@ -1,0 +1,35 @@
+"""Creating the stages' macros, with the weights and patterns that they name."""
+
+from itertools import chain
+
+import duckdb
+
+from nameatlas.warehouse.names.characters import romanisation_map
+from nameatlas.warehouse.names.countries import country_ids
+from nameatlas.warehouse.names.lexicon.customs import ENDINGS
+from nameatlas.warehouse.names.patterns import PATTERNS
+from nameatlas.warehouse.sql import read_sql, read_values
+from nameatlas.warehouse.tables.predictions import FEMALE_UP_TO, MALE_FROM
+
+_STAGES = {
+    "cells": ("text.sql", "roles.sql", "cells.sql"),
+    "words": ("words.sql",),
+    "readings": ("odds.sql", "column.sql", "readings.sql"),
+    "answers": ("given_names.sql", "answers.sql"),
+}
+
+
+def install_stages(connection: duckdb.DuckDBPyConnection) -> None:
+    ids = country_ids()
+    values = {
+        **read_values(__file__, "weights.toml"),
+        **PATTERNS,
+        **romanisation_map(),
+        **ids,
+        "country_codes": "".join(ids),
+        "endings": "|".join(ENDINGS),
+        "male_from": MALE_FROM,
+        "female_up_to": FEMALE_UP_TO,
+    }
+    for file in (*chain(*_STAGES.values()), "score.sql"):
+        connection.execute(read_sql(__file__, file, values))
