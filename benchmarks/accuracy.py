@@ -2,7 +2,7 @@
 
 usage: python benchmarks/accuracy.py FOLDER [--peer] [--errors]
 
-FOLDER holds santamaria.csv, tennis.csv and name_forms.csv. An error is a row that is wrong at 0.5 or unanswered.
+FOLDER holds name_forms.csv and a file for each of `LISTS`. An error is a row that is wrong at 0.5 or unanswered.
 Names are split in two by a hash. Only the studied half's errors may be looked at, which is all that --errors shows.
 """
 
@@ -17,6 +17,7 @@ from scipy.stats import binomtest
 import nameatlas
 from nameatlas.models.metrics import calibration_curve, calibration_error
 
+LISTS = ("santamaria", "tennis", "parliaments", "badminton")
 IS_MALE = pl.col("gender") == "M"
 CONFIDENT = (pl.col("maleness") >= 0.9) | (pl.col("maleness") <= 0.1)
 
@@ -49,6 +50,7 @@ def summary(rows: pl.DataFrame) -> pl.DataFrame:
         confident=(100 * CONFIDENT.fill_null(False).mean()).round(2),
         confident_error=error(where=CONFIDENT),
         calibration_error=round(calibration_error(curve), 4),
+        not_a_person=(100 * pl.col("reason").str.contains("organisation|several").sum() / pl.len()).round(2),
     )
 
 
@@ -91,7 +93,7 @@ def main() -> None:
     arguments = parser.parse_args()
     pl.Config(tbl_formatting="MARKDOWN", tbl_rows=-1, tbl_cols=-1, tbl_width_chars=200)
     pl.Config(tbl_hide_column_data_types=True, tbl_hide_dataframe_shape=True)
-    lists = {name: scored(arguments.folder / f"{name}.csv") for name in ("santamaria", "tennis")}
+    lists = {name: scored(arguments.folder / f"{name}.csv") for name in LISTS}
     print(pl.concat(summary(rows).insert_column(0, pl.lit(name).alias("list")) for name, rows in lists.items()), "\n")
     print(by_region(lists["tennis"], arguments.peer), "\n")
     forms = scored(arguments.folder / "name_forms.csv")

@@ -15,7 +15,9 @@ from typing import Any
 
 SUITES = ("builds", "queries", "predict", "grid", "embedding", "name_map", "ranker_clicks", "pages", "scale")
 _HEADER = (
-    "| Feature | Interface | Size | Seconds | Peak MB | Baseline | Its seconds | Times faster |\n" + "|---" * 8 + "|"
+    "| Feature | Interface | Size | Seconds (processor) | Peak MB | Baseline | Its seconds | Times faster |\n"
+    + "|---" * 8
+    + "|"
 )
 
 
@@ -23,11 +25,18 @@ def measure(suite: str) -> list[dict[str, Any]]:
     return import_module(suite).measure()
 
 
+def seconds(row: dict[str, Any], prefix: str = "") -> str:
+    processor = row.get(f"{prefix}processor_seconds")
+    return f"{row[f'{prefix}seconds']:.3g}" + (f" ({processor:.3g})" if processor else "")
+
+
 def line(row: dict[str, Any]) -> str:
     ours, theirs = row["seconds"], row["baseline_seconds"]
-    comparison = (row["baseline"], f"{theirs:.3g}", f"{theirs / ours:,.1f}") if theirs and ours else ("", "", "")
+    comparison = (
+        (row["baseline"], seconds(row, "baseline_"), f"{theirs / ours:,.1f}") if theirs and ours else ("", "", "")
+    )
     size = f"{row['size']:,}" if row["size"] else ""
-    cells = (row["feature"], row["interface"], size, f"{ours:.3g}", f"{row['peak_mb'] or 0:,.0f}", *comparison)
+    cells = (row["feature"], row["interface"], size, seconds(row), f"{row['peak_mb'] or 0:,.0f}", *comparison)
     return f"| {' | '.join(cells)} |"
 
 

@@ -1,21 +1,21 @@
 """`predict` and `share` beside nomquamgender doing the same job, on the release in NAMEATLAS_HOME.
 
-    python benchmarks/predict.py [--seed 0] [--most-rows 10000000]
+    python benchmarks/predict.py [--seed 0] [--most-rows 10000000] [--people tennis.csv]
 
-Commands are timed as whole processes, from file to file. The Python calls are timed with both libraries loaded.
+`--people` names a list with the columns given, family and country, from which to make the rows. Commands are timed
+as whole processes, from file to file. The Python calls are timed with both libraries loaded.
 """
 
 import argparse
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
-from people import Crowd
-from timing import NAMEATLAS, call_cost, process_cost, result_row
+from people import Crowd, Messy, People, Recombined
+from timing import NAMEATLAS, Cost, call_cost, process_cost, result_row
 
 import nameatlas
 from nameatlas.warehouse.steps.work import markdown_table
@@ -36,8 +36,8 @@ _COMMANDS = {
 }
 
 
-def command_rows(crowd: Crowd, folder: Path, size: int, with_largest: int) -> Iterator[dict[str, Any]]:
-    file, out, repeats = crowd.write_csv(folder / "people.csv", size), folder / "out.csv", 3 if size == SMALL else 1
+def command_rows(crowd: People, folder: Path, size: int, with_largest: int) -> Iterator[dict[str, Any]]:
+    file, out, repeats = crowd.write_csv(folder / "people.csv", size), folder / "out.csv", 3
     costs = {}
     for command, (options, peer_writes) in _COMMANDS.items():
         costs[command] = process_cost([*NAMEATLAS, command, file, *options, "-o", out], repeats)
@@ -45,11 +45,19 @@ def command_rows(crowd: Crowd, folder: Path, size: int, with_largest: int) -> It
         yield result_row(command, "command", size, costs[command], PEER, peer)
     if with_largest:
         cost = process_cost([*NAMEATLAS, "predict", crowd.write_csv(file, with_largest), "-o", out])
-        in_proportion = replace(costs["predict"], seconds=costs["predict"].seconds * with_largest / size)
+        smaller, times = costs["predict"], with_largest / size
+        in_proportion = Cost(smaller.seconds * times, smaller.processor_seconds * times, smaller.peak_mb)
         yield result_row("predict", "command", with_largest, cost, f"{size:,} rows, scaled up", in_proportion)
 
 
-def python_rows(crowd: Crowd, size: int) -> Iterator[dict[str, Any]]:
+def hard_row(kind: str, crowd: People, folder: Path, size: int) -> dict[str, Any]:
+    file, out = crowd.write_csv(folder / "people.csv", size), folder / "out.csv"
+    ours = process_cost([*NAMEATLAS, "predict", file, "-o", out])
+    peer = process_cost([sys.executable, "-c", _PEER_READS + _COMMANDS["predict"][1], file, out])
+    return result_row(f"predict, {kind} names", "command", size, ours, PEER, peer)
+
+
+def python_rows(crowd: People, size: int) -> Iterator[dict[str, Any]]:
     import nomquamgender
 
     people, repeats = crowd.rows(size).to_pandas(), 5 if size == SMALL else 1
@@ -59,12 +67,14 @@ def python_rows(crowd: Crowd, size: int) -> Iterator[dict[str, Any]]:
         yield result_row(feature, "Python", size, call_cost(call, repeats), f"{PEER}, loaded", peer)
 
 
-def measure(seed: int = 0, most_rows: int = LARGEST) -> list[dict[str, Any]]:
-    crowd, large = Crowd(seed), min(LARGE, most_rows)
+def measure(seed: int = 0, most_rows: int = LARGEST, people: Path | None = None) -> list[dict[str, Any]]:
+    crowd, large = Recombined(seed, people) if people else Crowd(seed), min(LARGE, most_rows)
     with tempfile.TemporaryDirectory() as folder:
         rows = [
             *command_rows(crowd, Path(folder), SMALL, 0),
             *command_rows(crowd, Path(folder), large, most_rows if most_rows > large else 0),
+            hard_row("messy", Messy(seed, crowd), Path(folder), large),
+            hard_row("unknown", Crowd(seed, unseen_share=1), Path(folder), large),
         ]
     return [*rows, *python_rows(crowd, SMALL), *python_rows(crowd, large)]
 
@@ -73,4 +83,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--most-rows", type=int, default=LARGEST)
+    parser.add_argument("--people", type=Path)
     print(markdown_table(pl.DataFrame(measure(**vars(parser.parse_args())))))

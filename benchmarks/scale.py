@@ -51,7 +51,7 @@ def write_world(home: Path, rows: int) -> None:
         noise = pl.struct("name", "country", "year").hash() % 100 / 100 + 0.5
         births = names.lazy().join(cells, how="cross").with_columns(count=(pl.col("size") * noise).cast(pl.Int64))
         births.drop("size").sink_parquet(home / f"{source}.parquet")
-        lines += [f"[sources.{source}]", f'file = "{source}.parquet"']
+        lines += [f"[sources.{source}]", f'file = "{source}.parquet"', "publish = true"]
     (home / "nameatlas.toml").write_text("\n".join(lines))
 
 

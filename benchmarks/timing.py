@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from statistics import median
 from typing import Any
 
 NAMEATLAS = (sys.executable, "-m", "nameatlas")
@@ -16,13 +15,14 @@ import resource, subprocess, sys, time
 start = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(time.perf_counter() - start, used.ru_maxrss // 1024)
+print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss // 1024)
 """
 
 
 @dataclass(frozen=True, order=True)
 class Cost:
     seconds: float
+    processor_seconds: float
     peak_mb: int
 
 
@@ -35,19 +35,19 @@ def process_cost(command: Sequence[object], repeats: int = 1) -> Cost:
         )
         if done.returncode:
             raise RuntimeError(done.stderr)
-        seconds, peak_mb = done.stdout.split()
-        costs.append(Cost(float(seconds), int(peak_mb)))
+        seconds, processor_seconds, peak_mb = done.stdout.split()
+        costs.append(Cost(float(seconds), float(processor_seconds), int(peak_mb)))
     return sorted(costs)[repeats // 2]
 
 
 def call_cost(action: Callable[[], object], repeats: int = 1) -> Cost:
     """The median call. The peak is that of this whole process so far."""
-    seconds = []
+    times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start, processor_start = time.perf_counter(), time.process_time()
         action()
-        seconds.append(time.perf_counter() - start)
-    return Cost(median(seconds), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+        times.append((time.perf_counter() - start, time.process_time() - processor_start))
+    return Cost(*sorted(times)[repeats // 2], resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
 
 
 def result_row(feature: str, interface: str, size: int, ours: Cost, baseline: str, theirs: Cost) -> dict[str, Any]:
@@ -56,7 +56,9 @@ def result_row(feature: str, interface: str, size: int, ours: Cost, baseline: st
         "interface": interface,
         "size": size,
         "seconds": ours.seconds,
+        "processor_seconds": ours.processor_seconds,
         "baseline": baseline,
         "baseline_seconds": theirs.seconds,
+        "baseline_processor_seconds": theirs.processor_seconds,
         "peak_mb": ours.peak_mb,
     }

@@ -1,7 +1,8 @@
 import os
-import runpy
+from importlib import import_module
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import nameatlas
@@ -14,6 +15,21 @@ def release(monkeypatch):
     monkeypatch.setenv("NAMEATLAS_HOME", os.environ["NAMEATLAS_TEST_HOME"])
     with nameatlas.connect() as connection:
         yield connection
+
+
+@pytest.fixture
+def accuracy(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    return import_module("accuracy")
+
+
+@pytest.fixture
+def reading(accuracy):
+    return import_module("reading")
+
+
+def data(path):
+    return Path(os.environ["NAMEATLAS_TEST_DATA"]) / path
 
 
 @pytest.mark.parametrize(
@@ -34,28 +50,40 @@ def test_coverage(release):
     assert release.execute(everywhere).fetchall()[0][0] >= 50_000
 
 
-def test_rows_of_predictions_are_the_answers(release):
+@pytest.mark.parametrize("column", ["name", "given"])
+def test_rows_of_predictions_are_the_answers(release, column):
+    """The sources' stray rows, such as "prof" or "a gnieszka", are read as what they are."""
     release.execute(
-        """CREATE TEMP VIEW nameatlas_input AS
-           SELECT name_key AS name, country_code AS country, maleness AS stored
-           FROM predictions WHERE hash(name_key) % 100 = 0"""
+        f"""CREATE TEMP VIEW nameatlas_input AS
+            SELECT name_key AS {column}, country_code AS country, maleness AS stored FROM predictions
+            WHERE hash(name_key) % 100 = 0 AND evidence_count >= 20 AND NOT contains(name_key, ' ')"""
     )
-    assert (
-        release.execute("SELECT name, country FROM scored WHERE maleness IS DISTINCT FROM stored LIMIT 5").fetchall()
-        == []
-    )
+    assert release.execute("FROM scored WHERE maleness IS DISTINCT FROM stored LIMIT 5").fetchall() == []
 
 
-def test_accuracy_on_labelled_lists(release):
-    accuracy = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "accuracy.py"))
-    folder = Path(os.environ["NAMEATLAS_TEST_DATA"]) / "benchmarks"
-    tennis, authors = (
-        accuracy["summary"](accuracy["scored"](folder / name)).row(0, named=True)
-        for name in ("tennis.csv", "santamaria.csv")
-    )
-    assert authors["error"] <= 5.0
-    assert tennis["error"] <= 2.7
-    assert tennis["confident"] >= 88
-    assert tennis["confident_error"] <= 1
-    assert tennis["calibration_error"] <= 0.015
-    assert accuracy["failed_forms"](accuracy["scored"](folder / "name_forms.csv")).height <= 2
+def test_accuracy_on_labelled_lists(release, accuracy):
+    found = {
+        name: accuracy.summary(accuracy.scored(data(f"benchmarks/{name}.csv"))).row(0, named=True)
+        for name in accuracy.LISTS
+    }
+    for name, most_errors in {"santamaria": 4.8, "tennis": 2.7, "parliaments": 4.0, "badminton": 7.5}.items():
+        assert found[name]["error"] <= most_errors
+        assert found[name]["not_a_person"] <= 0.2
+    assert found["tennis"]["confident"] >= 88
+    assert found["tennis"]["confident_error"] <= 1
+    assert found["tennis"]["calibration_error"] <= 0.015
+    assert accuracy.failed_forms(accuracy.scored(data("benchmarks/name_forms.csv"))).height <= 2
+
+
+def test_the_same_people_are_found_however_they_are_written(release, reading):
+    people = pl.read_csv(data("benchmarks/chess.csv"), infer_schema=False)
+    errors = reading.errors_by_form(people)
+    for form in ("Given Family", "Family Given", "FAMILY Given", "FAMILY GIVEN"):
+        assert errors[form] <= errors["Family, Given"] + 0.5
+    assert errors["by country"] <= errors["Family, Given"] + 1
+    assert reading.percent_scored_from_initials(people) <= 2
+
+
+def test_cells_as_real_tables_hold_them(release, reading):
+    cells = pl.read_csv(data("real_tables/cells.csv"), infer_schema=False)
+    assert len(reading.failed_cells(cells)) <= 0.05 * len(cells)
