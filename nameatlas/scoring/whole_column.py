@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import accumulate, pairwise
 
 import duckdb
 import polars as pl
@@ -14,8 +15,6 @@ from nameatlas.warehouse.sql import sql_text
 
 # Past this, DuckDB spills to disk.
 _MEMORY_LIMIT = "1GB"
-# The scores of more rows than this wait in DuckDB, and are fetched a batch at a time.
-_ROWS_AT_ONCE = 1_500_000
 
 
 class WholeColumn:
@@ -33,13 +32,10 @@ class WholeColumn:
         """Those of each frame that was added, in order."""
         if not self._sizes:
             return
-        query, first = self._query(), 0
-        at_once = pl.DataFrame(self._cursor.sql(query)).sort("row_id") if sum(self._sizes) <= _ROWS_AT_ONCE else None
-        if at_once is None:
-            self._cursor.execute(f"CREATE TEMP TABLE _na_scores AS {query}")
-        for size in self._sizes:
-            yield self._fetched(first, size) if at_once is None else at_once.slice(first, size)
-            first += size
+        self._cursor.execute(f"CREATE TEMP TABLE _na_scores AS {self._query()}")
+        for first, last in pairwise(accumulate(self._sizes, initial=0)):
+            rows = pl.DataFrame(self._cursor.sql(f"FROM _na_scores WHERE row_id > {first} AND row_id <= {last}"))
+            yield rows[rows["row_id"].arg_sort()]
 
     def _query(self) -> str:
         """Every release has `scored`. `score_rows` is quicker, and says how each name was read."""
@@ -50,10 +46,6 @@ class WholeColumn:
         if "name_order" in columns:
             raise NameAtlasError("this release can't be told the order of names: run `nameatlas build predictions`")
         return "SELECT *, row_number() OVER () AS row_id, NULL::BOOLEAN AS family_first FROM scored"
-
-    def _fetched(self, first: int, size: int) -> pl.DataFrame:
-        rows = self._cursor.sql(f"FROM _na_scores WHERE row_id > {first} AND row_id <= {first + size}")
-        return pl.DataFrame(rows).sort("row_id")
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import nameatlas
-from nameatlas.scoring import spool, whole_column
+from nameatlas.scoring import spool
 
 GIVEN = ["Brama", "Bramor"] * 20
 FAMILY = [f"Qz{first}ll{second}ng" for first in "aeiouyrl" for second in "aeiou"]
@@ -60,7 +60,6 @@ def test_no_answer_depends_on_the_size_of_a_batch(run, monkeypatch, tmp_path):
     at_once = run("predict", "people.parquet")
     monkeypatch.setattr("nameatlas.warehouse.formats.parquet.BATCH_ROWS", 16)
     monkeypatch.setattr(spool, "_BYTES_IN_MEMORY", 1)
-    monkeypatch.setattr(whole_column, "_ROWS_AT_ONCE", 1)
     assert run("predict", "people.parquet") == at_once
     assert set(at_once.column("given_name")[-200:]) == {"brama"}
 
