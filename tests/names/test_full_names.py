@@ -97,6 +97,7 @@ def test_the_other_words_decide_a_unisex_name(release, cell, country, expected):
         ("Quillfeather JR", "only a family name"),
         ("Quillfeather, J.", "only a family name"),
         ("Dr. Quillfeather", "only a family name"),
+        ("Bramor E, Brama M.", "several people"),
     ],
 )
 def test_a_cell_without_a_name_gets_a_reason_and_no_score(release, cell, reason):

@@ -34,6 +34,8 @@ def test_cells_keep_only_the_words_of_a_name(stage):
     expected = {
         "Brama Quill": "Brama Quill",
         "Univ.-Prof. Dr. Brama Quill": "Brama Quill",
+        "Dr. habil. Brama Quill": "Brama Quill",
+        "Sheikh Brama": "Brama",
         "Rev. Qzandra Quill": "Qzandra Quill",
         "Brama Quill, Head of Sales": "Brama Quill",
         "Brama Quill - Acme Ltd": "Brama Quill",
@@ -60,6 +62,7 @@ def test_cells_that_are_not_one_person_say_what_they_are(stage):
         "https://example.org/brama": "address",
         "12 Brama Street": "address",
         "Total": "placeholder",
+        "#REF!": "placeholder",
         "BrÃ¡ma Quill": "damaged text",
         "Br?ma Quill": "damaged text",
         "Br\ufffdma Quill": "damaged text",
@@ -78,8 +81,9 @@ def test_cells_note_titles_and_where_initials_stand(stage):
 
 
 def test_words_have_their_odds_of_being_a_family_name(stage):
-    words = stage("words", ["Brama QZILL", "Brama Qzill-Qzoll", "Brama de Qzill", "Brama Qzillovna Qzill"])
+    words = stage("words", ["Qzillben QZILL", "Brama Qzill-Qzoll", "Brama de Qzill", "Brama Qzillovna Qzill"])
     assert words["Brama"]["family_odds"] < -2
+    assert words["Qzillben"]["family_odds"] == -6
     assert [words[word]["family_odds"] for word in ("Qzill", "Qzill-Qzoll", "de Qzill", "Qzillovna")] == [1, 0, 3, -4]
     assert (words["Qzillovna"]["middle_odds"], words["Qzill"]["middle_odds"]) == (-7, 0)
     assert (words["QZILL"]["is_capitals"], words["Qzill"]["is_capitals"]) == (True, False)
@@ -93,6 +97,7 @@ def test_readings_weigh_capitals_initials_and_commas(stage):
         "B. Qzill Qzoll": -2,
         "Qzill Qzoll B.": 2,
         "Qzill, Qzoll": 4,
+        "Zhou Wei Jie": 4,
     }
     assert {name: cell["order_odds"] for name, cell in stage("odds", expected).items()} == expected
 

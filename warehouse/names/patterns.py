@@ -33,7 +33,7 @@ _UNSPACED_ORGANISATIONS = (
 PATTERNS = {
     "damaged": DAMAGED,
     "address": "|".join(_ADDRESSES),
-    "summary_row": r"^\W*(?i:(?:grand |sub-?)?totals?\b|n/a\W*$)",
+    "summary_row": r"^\W*(?i:(?:grand |sub-?)?totals?\b|n/a\W*$)|^#[A-Z/0]+[!?]$",  # the last is a spreadsheet's error
     "visible": r"[^\x00- \x{A0}\x{2000}-\x{200F}\x{3000}\x{FEFF}]",
     "han_organisation": "|".join(_UNSPACED_ORGANISATIONS),
     # In lower case and without dots: letters one by one, or a few with no vowel.

@@ -30,6 +30,8 @@ UNION ALL
 SELECT word, 'short family name', 0, NULL, false FROM _na_words
 WHERE length(word) BETWEEN 2 AND 3 AND family_bearers >= {{common_short_family}} AND family_odds > -1
     AND (regexp_matches(word, '[aeiouy]') AND (home_id IS NOT NULL OR is_listed_family) OR word IN ('ng', 'lv'))
+    -- The web's AB and ER are initials themselves. Ba and Oh are not.
+    AND (length(word) = 3 OR regexp_matches(word, '^[^aeiou]') OR _na_is_syllable(word))
 UNION ALL
 SELECT word, 'short given name', 0, NULL, false FROM _na_words
 WHERE regexp_matches(word, '[aeiouy]') AND CASE length(word)

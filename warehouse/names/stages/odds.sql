@@ -14,8 +14,8 @@ CREATE MACRO _na_as_family(_na_family_odds, _na_is_capitals, _na_reliability, _n
 CREATE MACRO _na_cells_with_words(_na_cell_rows, _na_word_rows) AS TABLE
 SELECT _na_cell.*, joins_syllables OR calls_by_last AS has_one_family_name, word_reliability, initials_for_family,
     CASE WHEN word_2 IS NULL THEN 1 WHEN word_3 IS NULL THEN 2 WHEN word_4 IS NULL THEN 3 ELSE 4 END::TINYINT AS word_count,
-    CASE WHEN _na_3.is_syllable AND _na_2.is_syllable AND _na_1.is_syllable AND before_comma = 0
-         THEN {{second_family_syllable}}::FLOAT ELSE second_family_name END AS second_family,
+    _na_3.is_syllable AND _na_2.is_syllable AND _na_1.is_syllable AND before_comma = 0 AS has_three_syllables,
+    CASE WHEN has_three_syllables THEN {{second_family_syllable}}::FLOAT ELSE second_family_name END AS second_family,
     _na_1.is_capitals <> coalesce(_na_4.is_capitals, _na_3.is_capitals, _na_2.is_capitals) AS has_capitals,
     _na_1.family_odds AS family_1, _na_2.family_odds AS family_2, _na_3.family_odds AS family_3, _na_4.family_odds AS family_4,
     _na_1.is_capitals AS capitals_1, _na_2.is_capitals AS capitals_2, _na_3.is_capitals AS capitals_3, _na_4.is_capitals AS capitals_4,
@@ -62,6 +62,7 @@ _na_by_reading AS (
         CASE WHEN initials IS NULL OR before_comma > 0 THEN 0 WHEN initials IN ('last', 'cited') THEN {{initials_beside_given}}
              ELSE -{{initials_beside_given}} END::FLOAT
             + CASE WHEN second_is_patronymic THEN {{patronymic}}
+                   WHEN has_three_syllables AND NOT has_one_family_name THEN {{three_syllables_abroad}}
                    WHEN first_is_eastern AND before_comma = 0 AND NOT has_one_family_name THEN {{family_first_abroad}}
                    WHEN has_one_family_name AND word_count = 2 THEN {{one_syllable}} * (syllable_1::INT - syllable_2::INT)
                    ELSE 0 END::FLOAT AS form_odds
@@ -81,7 +82,8 @@ SELECT *,
              + CASE WHEN initials IS NULL THEN {{title_before_family}} ELSE 0 END END::FLOAT AS no_given_odds,
     CASE WHEN form <> 'comma' THEN false
          -- Whitaker J, Brandt K
-         WHEN initials = 'in both parts' THEN coalesce(family_4, family_3, family_2) > 0 AND CASE before_comma WHEN 1 THEN family_2 ELSE family_3 END > 0
-         ELSE before_comma = 2 AND word_count = 4 AND greatest(family_1, family_3) < {{likely_given_name}}
-             AND least(family_2, family_4) > 0 END AS is_two_people
+         WHEN initials = 'in both parts' THEN word_count = 2
+             OR coalesce(family_4, family_3) > 0 AND CASE before_comma WHEN 1 THEN family_2 ELSE family_3 END > 0
+         ELSE before_comma = 2 AND word_count = 4 AND greatest(family_1, family_3) < 0 AND least(family_2, family_4) > 0
+             AND least(family_2 - family_1, family_4 - family_3) > {{within_full_name}} END AS is_two_people
 FROM _na_by_reading;

@@ -83,6 +83,8 @@ _na_kinds AS (
         WHEN list_has_any(roles, ['title', 'title or name']) THEN 'title'
         WHEN list_contains(roles, 'particle') THEN 'particle'
         WHEN replacement = '' THEN 'dropped'
+        -- An abbreviation that no list has: the habil. of "Dr. habil. Ute Klein".
+        WHEN has_case AND is_dotted AND typed = lower(typed) AND length(word) > 2 AND words_after > 0 THEN 'dropped'
         WHEN replacement IS NOT NULL OR list_has_any(roles, ['short family name', 'short given name']) THEN 'name'
         -- A vowel is a whole syllable in Korean: Su A.
         WHEN culture_id = {{KR}} AND word IN ('a', 'i', 'u') AND NOT is_dotted AND starts_with_syllable AND word_count > 2 THEN 'name'

@@ -28,6 +28,7 @@ _na_known AS (
 SELECT word, patronymic <> '' AS is_patronymic, _na_is_syllable(key) AS is_syllable,
     last_letters = upper(last_letters) AND last_letters <> lower(last_letters) AS is_capitals,
     CASE WHEN patronymic <> '' THEN {{patronymic}} WHEN has_particle THEN greatest(own_odds, 0) + {{after_particle}}
+         WHEN own_odds <= {{unknown_word}} AND regexp_matches(key, '....(?:ben|bahen|bhai)$') THEN least(own_odds, {{with_honorific}})
          ELSE own_odds END::FLOAT AS family_odds,
     CASE WHEN patronymic = '' THEN coalesce(middle_odds, 0) WHEN patronymic LIKE '%ч' THEN {{son_of}}
          ELSE {{daughter_of}} END::FLOAT AS middle_odds,
