@@ -39,10 +39,10 @@ def _qualifier(heading: str) -> str:
 
 def _by_contents(sample: Sample, free: Sequence[str]) -> list[str]:
     candidates = [each for each in free if mostly(map(_COULD_BE_A_COUNTRY.fullmatch, sample.filled(each)))]
-    return [column for column in candidates[:_MOST_COLUMNS_JUDGED] if _holds_countries(sample, column)]
+    return [column for column in candidates[:_MOST_COLUMNS_JUDGED] if holds_countries(sample, column)]
 
 
-def _holds_countries(sample: Sample, column: str) -> bool:
+def holds_countries(sample: Sample, column: str) -> bool:
     values = set(sample.filled(column))
     if len(values) < _FEWEST_CODES and all(len(value) <= 3 and value.isascii() for value in values):
         return False

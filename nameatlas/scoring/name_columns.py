@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from nameatlas.scoring.country_columns import holds_countries
 from nameatlas.scoring.known_headings import headed, matching, qualified_given_names
 from nameatlas.scoring.sample import Holds, Sample, is_english, mostly
 from nameatlas.warehouse.formats.headings import listed
@@ -111,7 +112,7 @@ def _by_contents(sample: Sample, free: Sequence[str]) -> Roles:
     if holds[column] is Holds.WHOLE_NAMES or column in persons:
         return {"name": column}
     families = (each for each in _neighbours(sample, free, column) if holds.get(each) is Holds.FAMILY_NAMES)
-    return {"given": column, "family": next(families, None)}
+    return {"given": column, "family": next((each for each in families if not holds_countries(sample, each)), None)}
 
 
 def _about_the_person(sample: Sample, columns: Sequence[str]) -> list[str]:

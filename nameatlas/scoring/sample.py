@@ -18,7 +18,7 @@ _ASIDES = re.compile(r"\([^()]*(?:\)|$)|\[[^\[\]]*(?:\]|$)")
 _NOT_IN_A_NAME = re.compile(r"[\d@_=]|://")
 _ONLY_INITIALS = re.compile(r"[^,;]*[^\W\dA-Z],? (?:[A-Z][. -]*){1,3}(?:[,;]|$)")
 # A word is a given name if this many people bear it, or if its log odds of being a family name are this low.
-_GIVEN_NAME = {"fewest_bearers": 20, "surely_given": -4}
+_GIVEN_NAME = {"fewest_bearers": 20, "surely_given": -4, "surely_family": 5}
 
 
 class Holds(Enum):

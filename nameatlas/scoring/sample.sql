@@ -1,8 +1,8 @@
 -- How much like names the cells of each column are. `_na_sample` has the columns `heading` and `cell`.
 WITH _na_cell_words AS (
     SELECT heading, cell, unnest(regexp_extract_all(spaced, '[\pL\pM]{2,}|\p{Lo}')) AS word
-    -- A whole Korean name has no space after its family name.
-    FROM (SELECT *, regexp_replace(name_key(cell), '^([가-힣])([가-힣]{2})$', '\1 \2') AS spaced FROM _na_sample)
+    -- A whole Korean or Chinese name has no space after its family name.
+    FROM (SELECT *, regexp_replace(name_key(cell), '^([가-힣]|\p{Han})([가-힣]{2}|\p{Han}{1,2})$', '\1 \2') AS spaced FROM _na_sample)
 ),
 _na_counted AS (
     SELECT name_key AS word FROM predictions
@@ -10,7 +10,10 @@ _na_counted AS (
 ),
 _na_judged_words AS (
     SELECT heading, cell, coalesce(_na_words.family_odds, 0) AS odds,
-        odds <= {{surely_given}} OR (odds < 0 AND _na_counted.word IS NOT NULL) AS is_given
+        odds <= {{surely_given}} OR (odds < 0 AND _na_counted.word IS NOT NULL)
+            -- Few given names in Han are counted, but one follows a common family name.
+            OR (odds <= 0 AND regexp_matches(_na_cell_words.word, '\p{Han}')
+                AND max(odds) OVER (PARTITION BY heading, cell) >= {{surely_family}}) AS is_given
     FROM _na_cell_words LEFT JOIN _na_counted USING (word)
     LEFT JOIN _na_words ON _na_words.word = folded_key(_na_cell_words.word)
 ),

@@ -44,6 +44,18 @@ def test_names_that_change_with_the_country(release, name, male_in, female_in):
     assert female <= 0.2
 
 
+@pytest.mark.parametrize(
+    ("columns", "given_name", "country"),
+    [
+        ({"参会人": ["王秀英", "张伟", "李娜"], "城市": ["北京", "上海", "武汉"]}, "秀英", None),
+        ({"参加者": ["山田 花子", "佐藤 太郎", "鈴木 一郎"], "部署": ["営業", "開発", "人事"]}, "花子", None),
+        ({"Døpenavn": ["Ingrid", "Lars", "Kari"], "Hjemland": ["Norge", "Sverige", "Danmark"]}, "ingrid", "NO"),
+    ],
+)
+def test_columns_are_found_by_their_contents(release, columns, given_name, country):
+    assert nameatlas.predict(pl.DataFrame(columns)).select("given_name", "country_code").row(0) == (given_name, country)
+
+
 def test_coverage(release):
     assert release.execute("SELECT count(*) FROM sources WHERE status = 'loaded'").fetchall()[0][0] >= 33
     everywhere = "SELECT count(*) FROM (SELECT 1 FROM predictions GROUP BY name_key HAVING count(country_code) = 250)"
