@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -10,6 +11,11 @@ def _isolate(patch, folder):
     (folder / "mirror").mkdir()
     patch.setenv("NAMEATLAS_HOME", str(folder / "home"))
     patch.setenv("NAMEATLAS_MIRROR", str(folder / "mirror"))
+
+
+def pytest_configure():
+    # A shell's background job ignores SIGINT. Dagster would copy that to SIGTERM, and no child could be stopped.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)
