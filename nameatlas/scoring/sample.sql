@@ -2,11 +2,13 @@
 WITH _na_cell_words AS (
     SELECT heading, cell, unnest(regexp_extract_all(spaced, '[\pL\pM]{2,}|\p{Lo}')) AS word
     -- A whole Korean or Chinese name has no space after its family name.
-    FROM (SELECT *, regexp_replace(name_key(cell), '^([가-힣]|\p{Han})([가-힣]{2}|\p{Han}{1,2})$', '\1 \2') AS spaced FROM _na_sample)
+    FROM (SELECT *, regexp_replace(name_key(cell), '^([가-힣]|\p{Han})([가-힣]{2}|\p{Han}{1,2})$', '\1 \2') AS spaced
+        FROM _na_sample)
 ),
 _na_counted AS (
     SELECT name_key AS word FROM predictions
-    WHERE country_code IS NULL AND evidence_count >= {{fewest_bearers}} AND name_key IN (SELECT word FROM _na_cell_words)
+    WHERE country_code IS NULL AND evidence_count >= {{fewest_bearers}}
+        AND name_key IN (SELECT word FROM _na_cell_words)
 ),
 _na_judged_words AS (
     SELECT heading, cell, coalesce(_na_words.family_odds, 0) AS odds,

@@ -39,7 +39,8 @@ WITH weighed AS (
         order_votes > 0 AS is_family_first
     FROM weighed
     -- One person in several rows is one bearer.
-    QUALIFY count IS NOT NULL OR NOT is_whole_name OR row_number() OVER (PARTITION BY source_id, name_key, sex, country) = 1
+    QUALIFY count IS NOT NULL OR NOT is_whole_name
+        OR row_number() OVER (PARTITION BY source_id, name_key, sex, country) = 1
 ), split AS (
     SELECT *, if(is_family_first, words[-1], words[1]) AS given_name,
         if(is_family_first, last_odds, first_odds) AS own_odds, if(is_family_first, first_odds, last_odds) AS other_odds

@@ -29,14 +29,16 @@ CREATE OR REPLACE MACRO _na_between_commas(_na_part) AS regexp_extract_all(
 CREATE OR REPLACE MACRO _na_split(_na_relation) AS TABLE
 WITH _na_lists AS MATERIALIZED (
     -- BibTeX breaks its lines anywhere. In other lists a line is a person.
-    SELECT _na_row, _na_bare_list(CASE WHEN regexp_matches(cell, '\sand\s') THEN cell ELSE replace(cell, chr(10), ';') END) AS list
+    SELECT _na_row, _na_bare_list(CASE WHEN regexp_matches(cell, '\sand\s') THEN cell
+        ELSE replace(cell, chr(10), ';') END) AS list
     FROM (SELECT _na_row, coalesce(name::VARCHAR, '') AS cell FROM query_table(_na_relation))
 ),
 _na_parts AS (
     SELECT _na_row, has_semicolons, part_number, trim(part, ' ,') AS text, _na_between_commas(text) AS pieces
     FROM (
         SELECT _na_row, has_semicolons, unnest(parts) AS part, generate_subscripts(parts, 1) AS part_number
-        FROM (SELECT _na_row, regexp_matches(list, '[;|].') AS has_semicolons, _na_list_parts(list) AS parts FROM _na_lists)
+        FROM (SELECT _na_row, regexp_matches(list, '[;|].') AS has_semicolons, _na_list_parts(list) AS parts
+            FROM _na_lists)
     )
 ),
 -- "García López, María José" is one person and "Peter Whitaker, Megan Halloran" two: only the words can tell.

@@ -1,10 +1,12 @@
 -- The country rows of `predictions` under whole numbers, which join several times faster than text.
 CREATE TEMP TABLE numbered AS
 WITH placed AS (
-    SELECT _na_hash(name_key) AS name_hash, country_id, round(maleness * 10000)::SMALLINT AS points, evidence_count, basis = 'country' AS is_local
+    SELECT _na_hash(name_key) AS name_hash, country_id, round(maleness * 10000)::SMALLINT AS points, evidence_count,
+        basis = 'country' AS is_local
     FROM predictions JOIN countries USING (country_code)
 )
-SELECT name_id, country_id, placed.points, placed.evidence_count, is_local, placed.evidence_count = world.evidence_count AS has_world_count
+SELECT name_id, country_id, placed.points, placed.evidence_count, is_local,
+    placed.evidence_count = world.evidence_count AS has_world_count
 FROM placed JOIN _na_world_answers AS world USING (name_hash);
 
 CREATE TEMP TABLE in_every_country AS

@@ -7,7 +7,8 @@ WITH borne AS (
 ), judged AS (
     SELECT word, replacement, is_certain,
         counted < {{rare_name}} AND bearers < {{rare_on_the_web}} AND NOT is_listed_family AS is_no_name,
-        CASE WHEN role = 'organisation' AND (is_listed_family OR counted >= {{usual_name}}) THEN least(weight, {{half_an_organisation}})
+        CASE WHEN role = 'organisation' AND (is_listed_family OR counted >= {{usual_name}})
+             THEN least(weight, {{half_an_organisation}})
              ELSE weight END AS weight,
         CASE WHEN is_certain OR role = 'particle' THEN role
              WHEN role = 'title' AND counted < {{usual_name}} AND bearers < {{common_on_the_web}} THEN role
@@ -22,7 +23,8 @@ WITH borne AS (
              END AS role
     FROM borne WHERE word <> '' AND NOT contains(word, ' ')
 )
-SELECT word, role, arg_max(weight, (is_certain, weight)) AS weight, arg_max(replacement, (is_certain, weight)) AS replacement,
+SELECT word, role, arg_max(weight, (is_certain, weight)) AS weight,
+    arg_max(replacement, (is_certain, weight)) AS replacement,
     role NOT IN ('job', 'street', 'abbreviation', 'dotted legal form', 'short and') AS needs_cleaning
 FROM judged WHERE role IS NOT NULL GROUP BY ALL
 UNION ALL

@@ -27,11 +27,13 @@ WITH counted AS (
         greatest(
             given.bearers * CASE WHEN counted.bearers >= {{attested}} THEN 1 ELSE {{unattested_part}} END,
             least(counted.bearers / 2, {{counted_scale}} * sqrt(counted.bearers)),
-            CASE WHEN _na_is_syllable(word) AND coalesce(family.eastern_rank, listed.home_id) IS NOT NULL THEN {{any_syllable}} END,
+            CASE WHEN _na_is_syllable(word) AND coalesce(family.eastern_rank, listed.home_id) IS NOT NULL
+                 THEN {{any_syllable}} END,
             0) AS given_bearers,
         greatest(
             (family.bearers - {{stray_part}} * coalesce(given.bearers, 0))
-                * CASE WHEN listed.word IS NULL AND counted.bearers >= {{surely_given}} THEN {{unattested_part}} ELSE 1 END,
+                * CASE WHEN listed.word IS NULL AND counted.bearers >= {{surely_given}} THEN {{unattested_part}}
+                       ELSE 1 END,
             CASE WHEN listed.word IS NOT NULL THEN {{any_listed_family}} END,
             listed.bearers, {{commonest}} / pow(family.eastern_rank, 1.5), 0) AS family_bearers,
         -- The web has no list for Vietnam, and none of family names in Han or Hangul.
@@ -43,7 +45,8 @@ WITH counted AS (
     FULL JOIN (FROM counted WHERE place = '') AS counted USING (word)
     FULL JOIN listed USING (word)
 ), weighed AS (
-    SELECT *, round(_na_within(ln((family_bearers + {{few}}) / (given_bearers + {{few}})), {{surest_odds}}), 1) AS family_odds
+    SELECT *, round(_na_within(ln((family_bearers + {{few}}) / (given_bearers + {{few}})), {{surest_odds}}), 1)
+        AS family_odds
     FROM borne WHERE family_bearers + given_bearers >= {{least_bearers}} AND word <> ''
 )
 SELECT _na_hash(word) AS word_hash, weighed.*,

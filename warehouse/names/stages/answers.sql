@@ -12,11 +12,14 @@ WITH _na_customs AS (
         father_in_middle OR initials_for_family > 0 AS has_fathers_name,
         CASE WHEN second_given IS NULL THEN 'first'
              WHEN calls_by_last OR home_id = {{VN}} AND (is_family_first OR given_is_syllables) THEN 'last'
-             WHEN given_is_syllables AND (joins_syllables OR family_is_syllable) THEN 'joined' ELSE 'first' END AS goes_by
+             WHEN given_is_syllables AND (joins_syllables OR family_is_syllable) THEN 'joined'
+             ELSE 'first' END AS goes_by
     FROM query_table(_na_reading_rows) AS _na_reading
     LEFT JOIN _na_cultures AS _na_culture
-        ON _na_culture.culture_id = CASE WHEN _na_reading.culture_id = 0 THEN coalesce(home_id, 0) ELSE _na_reading.culture_id END
-    LEFT JOIN _na_endings ON _na_endings.culture_id = _na_culture.culture_id AND _na_endings.ending_id = _na_reading.ending_id
+        ON _na_culture.culture_id = CASE WHEN _na_reading.culture_id = 0 THEN coalesce(home_id, 0)
+                                         ELSE _na_reading.culture_id END
+    LEFT JOIN _na_endings
+        ON _na_endings.culture_id = _na_culture.culture_id AND _na_endings.ending_id = _na_reading.ending_id
 )
 SELECT row_id, country_id, asked_id, culture_id, period, reason, is_family_first, chance, could_be_whole, is_short_han,
     has_unknown_country, has_birth_year AND born IS NULL AS lacks_year,
@@ -25,12 +28,14 @@ SELECT row_id, country_id, asked_id, culture_id, period, reason, is_family_first
     CASE WHEN country_id IS NULL THEN coalesce(home_share, 0) ELSE 1 END AS local_share,
     CASE WHEN reason IS NOT NULL THEN NULL WHEN goes_by = 'first' THEN given WHEN goes_by = 'last' THEN last_given
          ELSE given || ' ' || second_given END AS main,
-    CASE WHEN second_given IS NOT NULL AND reason IS NULL AND goes_by <> 'joined' THEN given || ' ' || second_given END AS phrase,
+    CASE WHEN second_given IS NOT NULL AND reason IS NULL AND goes_by <> 'joined' THEN given || ' ' || second_given END
+        AS phrase,
     CASE WHEN other_given IS NOT NULL AND reason IS NULL THEN other_given END AS other,
     CASE WHEN whole IS NOT NULL AND reason IS NULL THEN whole END AS whole,
     CASE WHEN reason IS NULL THEN sex_odds + ending_odds + last_word_odds ELSE sex_odds END AS sex_odds,
     -- A male middle name says nothing where it is usually the father's.
-    CASE WHEN middle_odds = 0 OR goes_by <> 'first' OR has_fathers_name AND middle_odds > 0 THEN 0 ELSE middle_odds END AS middle_odds
+    CASE WHEN middle_odds = 0 OR goes_by <> 'first' OR has_fathers_name AND middle_odds > 0 THEN 0 ELSE middle_odds END
+        AS middle_odds
 FROM _na_customs;
 
 -- In: `_na_asked_names`. Out: each different look-up once.
@@ -48,7 +53,8 @@ CREATE MACRO _na_question_id(_na_given, _na_is_phrase, _na_context) AS
     CASE WHEN _na_given IS NOT NULL THEN hash(_na_given, _na_is_phrase, _na_context) END;
 
 CREATE MACRO _na_blended(_na_answer, _na_local_share) AS
-    (_na_answer.world_points + _na_local_share * (_na_answer.local_points - _na_answer.world_points))::SMALLINT / 10000::DOUBLE;
+    (_na_answer.world_points + _na_local_share * (_na_answer.local_points - _na_answer.world_points))::SMALLINT
+        / 10000::DOUBLE;
 
 CREATE MACRO _na_with_clues(_na_maleness, _na_clues) AS
     CASE WHEN _na_clues = 0 THEN _na_maleness ELSE _na_score_of(_na_logit(_na_maleness) + _na_clues) END;
@@ -61,7 +67,8 @@ _na_found AS (FROM _na_given_name_answers('_na_questions')),
 _na_answered AS MATERIALIZED (FROM _na_planned_as_small('_na_found')),
 _na_settled AS (
     SELECT _na_asked.*, _na_phrase.question_id AS phrase_id, _na_blended(_na_other, local_share) AS other_maleness,
-        CASE WHEN could_be_whole OR _na_whole.evidence_count >= {{counted_compound}} THEN _na_whole.question_id END AS whole_id
+        CASE WHEN could_be_whole OR _na_whole.evidence_count >= {{counted_compound}} THEN _na_whole.question_id END
+            AS whole_id
     FROM _na_asked
     LEFT JOIN _na_answered AS _na_whole ON _na_whole.question_id = _na_question_id(whole, NOT is_short_han, context)
     LEFT JOIN _na_answered AS _na_phrase ON _na_phrase.question_id = _na_question_id(phrase, true, context)
@@ -71,7 +78,8 @@ _na_clued AS (
     SELECT row_id, country_id, has_unknown_country, lacks_year, reason, given_name, basis, evidence_count, chance,
         CASE WHEN whole_id IS NULL AND reason IS NULL THEN is_family_first END AS family_first,
         CASE WHEN whole_id IS NULL THEN other_maleness END AS other_maleness,
-        _na_blended(_na_answered, CASE WHEN whole_id IS NULL OR country_id IS NOT NULL THEN local_share ELSE 0 END) AS own_maleness,
+        _na_blended(_na_answered, CASE WHEN whole_id IS NULL OR country_id IS NOT NULL THEN local_share ELSE 0 END)
+            AS own_maleness,
         CASE WHEN is_married_name THEN -{{title}} WHEN whole_id IS NOT NULL AND abs(sex_odds) < {{title}} / 2 THEN 0
              WHEN phrase_id IS NOT NULL THEN sex_odds ELSE sex_odds + middle_odds END::FLOAT AS clues
     FROM _na_settled
@@ -88,8 +96,9 @@ _na_scored AS (
 SELECT row_id, given_name,
     CASE WHEN country_id IS NOT NULL THEN substr('{{country_codes}}', 2 * country_id::INT - 1, 2) END AS country_code,
     maleness,
-    CASE WHEN maleness >= {{male_from}} THEN 'male' WHEN maleness <= {{female_up_to}} THEN 'female' WHEN maleness IS NULL THEN NULL
-         WHEN evidence_count >= {{unisex_people}} THEN 'unisex' ELSE 'uncertain' END AS perceived_gender,
+    CASE WHEN maleness >= {{male_from}} THEN 'male' WHEN maleness <= {{female_up_to}} THEN 'female'
+         WHEN maleness IS NULL THEN NULL WHEN evidence_count >= {{unisex_people}} THEN 'unisex'
+         ELSE 'uncertain' END AS perceived_gender,
     CASE WHEN maleness IS NULL THEN 'none' ELSE coalesce(basis, 'model') END AS basis,
     coalesce(evidence_count, 0)::BIGINT AS evidence_count,
     CASE WHEN reason IS NOT NULL OR has_unknown_country OR lacks_year THEN concat_ws('; ', reason,

@@ -15,8 +15,8 @@ FROM (FROM query_table(_na_relation) UNION ALL BY NAME
 -- In: `_na_input_rows` with a row_id. Out: each row's name as one `cell`. A `family` from its own column leads it.
 CREATE MACRO _na_joined_rows(_na_rows) AS TABLE
 WITH _na_chosen AS (
-    SELECT *, CASE WHEN trim(given) <> '' THEN true WHEN trim(family) <> '' THEN coalesce(trim(name), '') = '' ELSE false END
-        AS is_split
+    SELECT *, CASE WHEN trim(given) <> '' THEN true WHEN trim(family) <> '' THEN coalesce(trim(name), '') = ''
+                   ELSE false END AS is_split
     FROM query_table(_na_rows)
 )
 SELECT row_id, title, birth_year, name_order, is_split, country_id::UTINYINT AS country_id, is_unknown,
@@ -41,7 +41,8 @@ SELECT row_id, is_split, family IS NOT NULL AS has_family, regexp_matches(own, '
     CASE WHEN is_split THEN 'columns' WHEN is_han THEN 'han' WHEN regexp_matches(tidied, '^[Ѐ-џ]') THEN 'cyrillic'
          ELSE 'words' END AS form,
     CASE WHEN is_han THEN replace(tidied, ' ', '') ELSE tidied END AS whole,
-    CASE WHEN family IS NOT NULL THEN concat(nullif(_na_family_tidied(left(family, {{most_characters}})), '') || ', ', tidied)
+    CASE WHEN family IS NOT NULL
+         THEN concat(nullif(_na_family_tidied(left(family, {{most_characters}})), '') || ', ', tidied)
          WHEN is_han AND NOT is_split AND NOT contains(tidied, ' ') THEN _na_family_apart(tidied, country_id = {{JP}})
          ELSE tidied END AS text,
     CASE WHEN regexp_matches(own, '{{damaged}}') THEN 'damaged text'
@@ -70,7 +71,7 @@ SELECT row_id, culture_id, whole, sex_odds, has_title, initials, may_end_in_init
          ELSE _na_ends(before_comma, 1, 1) || after_comma[:2] END AS words
 FROM _na_texts LEFT JOIN _na_name_words('_na_texts') AS _na_named USING (row_id);
 
--- In: as `_na_input_rows`. Out: a row for each, numbered from 1. Most cells are a few plain words, and need no cleaning.
+-- In: as `_na_input_rows`. Out: a row for each, numbered from 1. Most are a few plain words, and need no cleaning.
 --
 -- form           how the name is written: as words, with a comma, in columns, in Han or in Cyrillic
 -- before_comma   how many of word_1 to word_4 stand before it, or come from the column `family`
@@ -85,7 +86,8 @@ _na_rows AS MATERIALIZED (
 ),
 _na_with_listed_word AS (
     SELECT row_id
-    FROM (SELECT row_id, unnest(string_split(replace(lower(cell), ',', ''), ' ')) AS word FROM _na_rows WHERE looks_plain)
+    FROM (SELECT row_id, unnest(string_split(replace(lower(cell), ',', ''), ' ')) AS word FROM _na_rows
+        WHERE looks_plain)
     JOIN (SELECT DISTINCT word FROM _na_roles WHERE needs_cleaning) AS _na_listed USING (word)
 ),
 _na_not_plain AS (FROM _na_rows WHERE looks_plain IS NOT TRUE OR row_id IN (FROM _na_with_listed_word)),
@@ -96,7 +98,8 @@ _na_either AS (
 )
 SELECT row_id, reason, words[1] AS word_1, words[2] AS word_2, words[3] AS word_3, words[4] AS word_4,
     coalesce(whole, cell) AS whole,
-    coalesce(before_comma, CASE WHEN comma = 0 THEN 0 WHEN instr(cell, ' ') > comma THEN 1 ELSE 2 END::TINYINT) AS before_comma,
+    coalesce(before_comma, CASE WHEN comma = 0 THEN 0 WHEN instr(cell, ' ') > comma THEN 1 ELSE 2 END::TINYINT)
+        AS before_comma,
     coalesce(form::_na_form, CASE WHEN is_split THEN 'columns'::_na_form WHEN comma > 0 THEN 'comma'::_na_form
                                   ELSE 'words'::_na_form END) AS form,
     initials::ENUM('first', 'middle', 'last', 'cited', 'in both parts') AS initials,

@@ -11,11 +11,13 @@ WHERE stands_for = 1 OR (hash(whole) >> 8) % stands_for = 0;
 -- In: `_na_reading_odds` of the sample. Out: each name once, however often it is repeated.
 CREATE MACRO _na_different_cells(_na_sample_odds) AS TABLE
 SELECT min(form) AS form, min(culture_id) AS culture_id, min(stands_for) AS stands_for,
-    min(CASE WHEN NOT lacks_given_name THEN order_odds END) AS order_odds, bool_or(lacks_given_name) AS lacks_given_name,
+    min(CASE WHEN NOT lacks_given_name THEN order_odds END) AS order_odds,
+    bool_or(lacks_given_name) AS lacks_given_name,
     bool_or(word_count > 1 AND greatest(family_1, family_2, family_3, family_4) > 0) AS has_family_name,
     bool_or((reason = 'organisation') IS TRUE) AS is_organisation,
     bool_or((reason = 'several people' OR is_two_people) IS TRUE) AS is_list
-FROM (SELECT *, (has_outer_initials AND no_given_odds > 0) IS TRUE AS lacks_given_name FROM query_table(_na_sample_odds))
+FROM (SELECT *, (has_outer_initials AND no_given_odds > 0) IS TRUE AS lacks_given_name
+    FROM query_table(_na_sample_odds))
 WHERE reason IS DISTINCT FROM 'blank' GROUP BY whole;
 
 -- In: `_na_different_cells`. Out: one row: is it a column of initials, full names, organisations or lists?
@@ -49,19 +51,21 @@ _na_fits AS (
 ),
 _na_joint AS (
     SELECT form, culture_id, share, kind, kind_prior,
-        CASE form WHEN 'comma' THEN {{comma_habit}} WHEN 'cyrillic' THEN {{cyrillic_habit}} WHEN 'han' THEN {{han_habit}}
-             ELSE habit END AS usual,
+        CASE form WHEN 'comma' THEN {{comma_habit}} WHEN 'cyrillic' THEN {{cyrillic_habit}}
+             WHEN 'han' THEN {{han_habit}} ELSE habit END AS usual,
         (given_first_prior * (1 - usual) + family_first_prior * usual)
             * exp(fit - max(fit) OVER (PARTITION BY form, culture_id)) AS joint
     FROM _na_fits JOIN _na_cultures USING (culture_id) JOIN _na_order_priors USING (share)
 ),
 _na_by_country AS (SELECT *, sum(joint) OVER (PARTITION BY form, culture_id, kind) AS country_fit FROM _na_joint),
 _na_by_kind AS (
-    SELECT *, ln(kind_prior) + sum(ln(country_fit)) OVER (PARTITION BY form, kind, share) AS kind_fit FROM _na_by_country
+    SELECT *, ln(kind_prior) + sum(ln(country_fit)) OVER (PARTITION BY form, kind, share) AS kind_fit
+    FROM _na_by_country
 ),
 _na_beliefs AS (
     SELECT form, culture_id, share, sum(belief) AS belief
-    FROM (SELECT *, joint / country_fit * exp(kind_fit - max(kind_fit) OVER (PARTITION BY form)) AS belief FROM _na_by_kind)
+    FROM (SELECT *, joint / country_fit * exp(kind_fit - max(kind_fit) OVER (PARTITION BY form)) AS belief
+        FROM _na_by_kind)
     GROUP BY form, culture_id, share
 ),
 -- A cell's own words are taken out of the belief, so that they count once.

@@ -7,15 +7,16 @@ CREATE MACRO _na_romanised(_na_word) AS
         lambda _na_letter: substr('    {{scarce_spellings}}', 4 * instr('{{scarce_letters}}', _na_letter) + 1, 4)), ''),
         'a *<|[ <]', '', 'g');
 
--- A name's keys, best first: as it is, without accents or hyphens, and its first piece, unless that is one syllable of two.
+-- A name's keys, best first: as it is, without accents or hyphens, and its first piece, unless both are syllables.
 CREATE MACRO _na_candidates(_na_key, _na_plain, _na_is_phrase) AS
     CASE WHEN regexp_full_match(_na_key, '[a-z]+') THEN [_na_key]
          WHEN _na_is_phrase THEN [_na_key, _na_plain]
-         WHEN contains(_na_key, ' ') OR _na_is_syllable(split_part(_na_plain, ' ', 1)) AND _na_is_syllable(split_part(_na_plain, ' ', 2))
+         WHEN contains(_na_key, ' ')
+             OR _na_is_syllable(split_part(_na_plain, ' ', 1)) AND _na_is_syllable(split_part(_na_plain, ' ', 2))
          THEN [_na_key, replace(_na_plain, ' ', '')]
          ELSE [_na_key, replace(_na_plain, ' ', ''), split_part(_na_plain, ' ', 1)] END;
 
--- In: questions, with their `key` and its `plain` spelling. Out: the answer of each one's best known key, if it has one.
+-- In: questions, with their `key` and its `plain` spelling. Out: the answer of each one's best known key, if any.
 CREATE MACRO _na_known_answers(_na_spelt_questions) AS TABLE
 WITH _na_tried AS (
     SELECT question_id, asked_id, has_country, period, is_phrase, unnest(candidates) AS candidate,
@@ -39,23 +40,27 @@ LEFT JOIN _na_country_answers AS _na_local ON _na_local.name_id = _na_world.name
 LEFT JOIN _na_year_answers AS _na_year
     ON _na_year.name_id = _na_world.name_id AND _na_year.country_id = asked_id AND _na_year.period = _na_world.period
 -- Several words count as one name only by the country's own row: Andrea Maria is not Italian.
-WHERE NOT (is_phrase AND has_country AND contains(candidate, ' ')) OR coalesce(_na_local.points, grid_points) IS NOT NULL
+WHERE NOT (is_phrase AND has_country AND contains(candidate, ' '))
+    OR coalesce(_na_local.points, grid_points) IS NOT NULL
 QUALIFY preference = min(preference) OVER (PARTITION BY question_id);
 
 -- In:  question_id, `given`, is_phrase, has_country, the country to ask (`asked_id`), culture_id and period.
 -- Out: maleness in ten-thousandths, worldwide and in that country. A phrase that no source knows gets no row.
 CREATE MACRO _na_given_name_answers(_na_questions) AS TABLE
 WITH _na_spelt AS MATERIALIZED (
-    SELECT *, CASE WHEN regexp_matches(key, '^[{{scarce}}]') THEN _na_romanised(key) ELSE _na_spelling(key, false) END AS plain
+    SELECT *, CASE WHEN regexp_matches(key, '^[{{scarce}}]') THEN _na_romanised(key) ELSE _na_spelling(key, false) END
+        AS plain
     FROM (SELECT *, name_key(given) AS key FROM _na_planned_as_small(_na_questions))
 ),
 _na_looked_up AS MATERIALIZED (
     SELECT question_id, key, culture, _na_found.* EXCLUDE (question_id),
-        CASE WHEN candidate IS NOT NULL THEN NULL WHEN contains(key, ' ') OR joins_syllables THEN replace(plain, ' ', '')
+        CASE WHEN candidate IS NOT NULL THEN NULL
+             WHEN contains(key, ' ') OR joins_syllables THEN replace(plain, ' ', '')
              ELSE plain END AS spelling,
         -- Lászlóné is László's wife.
         culture = 'hungarian' AND key LIKE '___%né' AS is_married_name
-    FROM _na_spelt LEFT JOIN _na_known_answers('_na_spelt') AS _na_found USING (question_id) JOIN _na_cultures USING (culture_id)
+    FROM _na_spelt LEFT JOIN _na_known_answers('_na_spelt') AS _na_found USING (question_id)
+    JOIN _na_cultures USING (culture_id)
     WHERE candidate IS NOT NULL OR NOT is_phrase
 ),
 _na_unspelt AS (SELECT spelling, culture FROM _na_looked_up WHERE spelling IS NOT NULL),
@@ -65,11 +70,13 @@ _na_counted AS MATERIALIZED (SELECT count(*) > {{few_spellings}} AS are_many FRO
 _na_needed AS (
     SELECT _na_weights.* FROM _na_weights, (FROM _na_counted WHERE are_many)
     UNION ALL
-    FROM (SELECT DISTINCT unnest(_na_features(spelling, culture)) AS feature FROM _na_unknown, _na_counted WHERE NOT are_many)
+    FROM (SELECT DISTINCT unnest(_na_features(spelling, culture)) AS feature FROM _na_unknown, _na_counted
+        WHERE NOT are_many)
     JOIN _na_weights USING (feature)
 ),
 _na_needed_weights AS (FROM _na_planned_as_small('_na_needed'))
-SELECT question_id, coalesce(candidate, key) AS given_name, is_married_name, coalesce(evidence_count, 0) AS evidence_count,
+SELECT question_id, coalesce(candidate, key) AS given_name, is_married_name,
+    coalesce(evidence_count, 0) AS evidence_count,
     coalesce(world_points, 10000 * _na_score_of(log_odds))::SMALLINT AS world_points,
     coalesce(local_points, 10000 * _na_score_of(log_odds))::SMALLINT AS local_points,
     CASE WHEN candidate IS NULL THEN 'model' WHEN is_local THEN 'country' ELSE 'world' END AS basis

@@ -13,13 +13,17 @@ CREATE MACRO _na_as_family(_na_family_odds, _na_is_capitals, _na_reliability, _n
 -- In: `_na_cells` and `_na_word_facts`. Out: each cell beside the facts of its words and the customs of its culture.
 CREATE MACRO _na_cells_with_words(_na_cell_rows, _na_word_rows) AS TABLE
 SELECT _na_cell.*, joins_syllables OR calls_by_last AS has_one_family_name, word_reliability, initials_for_family,
-    CASE WHEN word_2 IS NULL THEN 1 WHEN word_3 IS NULL THEN 2 WHEN word_4 IS NULL THEN 3 ELSE 4 END::TINYINT AS word_count,
+    CASE WHEN word_2 IS NULL THEN 1 WHEN word_3 IS NULL THEN 2 WHEN word_4 IS NULL THEN 3 ELSE 4 END::TINYINT
+        AS word_count,
     _na_3.is_syllable AND _na_2.is_syllable AND _na_1.is_syllable AND before_comma = 0 AS has_three_syllables,
     CASE WHEN has_three_syllables THEN {{second_family_syllable}}::FLOAT ELSE second_family_name END AS second_family,
     _na_1.is_capitals <> coalesce(_na_4.is_capitals, _na_3.is_capitals, _na_2.is_capitals) AS has_capitals,
-    _na_1.family_odds AS family_1, _na_2.family_odds AS family_2, _na_3.family_odds AS family_3, _na_4.family_odds AS family_4,
-    _na_1.is_capitals AS capitals_1, _na_2.is_capitals AS capitals_2, _na_3.is_capitals AS capitals_3, _na_4.is_capitals AS capitals_4,
-    _na_1.is_syllable AS syllable_1, _na_2.is_syllable AS syllable_2, _na_3.is_syllable AS syllable_3, _na_4.is_syllable AS syllable_4,
+    _na_1.family_odds AS family_1, _na_2.family_odds AS family_2,
+    _na_3.family_odds AS family_3, _na_4.family_odds AS family_4,
+    _na_1.is_capitals AS capitals_1, _na_2.is_capitals AS capitals_2,
+    _na_3.is_capitals AS capitals_3, _na_4.is_capitals AS capitals_4,
+    _na_1.is_syllable AS syllable_1, _na_2.is_syllable AS syllable_2,
+    _na_3.is_syllable AS syllable_3, _na_4.is_syllable AS syllable_4,
     _na_2.middle_odds AS middle_2, _na_3.middle_odds AS middle_3, _na_4.middle_odds AS middle_4,
     _na_2.is_patronymic AS second_is_patronymic, _na_1.is_eastern AS first_is_eastern,
     _na_1.home_id AS first_home_id, _na_1.home_share AS first_home_share, _na_1.ending_id AS first_ending_id,
@@ -54,17 +58,20 @@ _na_by_reading AS (
                  WHEN 2 THEN odds_2 WHEN 3 THEN odds_3 + greatest(odds_2, 0)
                  ELSE odds_4 + greatest(odds_3 + odds_2, odds_3, 0) END
              WHEN before_comma = 1 THEN odds_2 + coalesce(odds_3, 0) + {{given_before_comma}}
-             ELSE odds_2 + CASE WHEN family_1 < 0 THEN {{remark_after_comma}} ELSE 0 END + greatest(family_3, {{given_name_in_remark}})
+             ELSE odds_2 + CASE WHEN family_1 < 0 THEN {{remark_after_comma}} ELSE 0 END
+                 + greatest(family_3, {{given_name_in_remark}})
                  + greatest(coalesce(family_4, 0), {{given_name_in_remark}}) END AS given_first_odds,
         CASE WHEN before_comma > 0 THEN before_comma WHEN word_count = 1 OR form = 'columns' THEN 0
              WHEN word_count = 2 THEN 1 WHEN word_count = 4 AND odds_3 > 0 AND odds_2 + odds_3 > 0 THEN 3
              WHEN odds_2 > 0 THEN 2 ELSE 1 END::TINYINT AS family_names,
-        CASE WHEN initials IS NULL OR before_comma > 0 THEN 0 WHEN initials IN ('last', 'cited') THEN {{initials_beside_given}}
+        CASE WHEN initials IS NULL OR before_comma > 0 THEN 0
+             WHEN initials IN ('last', 'cited') THEN {{initials_beside_given}}
              ELSE -{{initials_beside_given}} END::FLOAT
             + CASE WHEN second_is_patronymic THEN {{patronymic}}
                    WHEN has_three_syllables AND NOT has_one_family_name THEN {{three_syllables_abroad}}
                    WHEN first_is_eastern AND before_comma = 0 AND NOT has_one_family_name THEN {{family_first_abroad}}
-                   WHEN has_one_family_name AND word_count = 2 THEN {{one_syllable}} * (syllable_1::INT - syllable_2::INT)
+                   WHEN has_one_family_name AND word_count = 2
+                       THEN {{one_syllable}} * (syllable_1::INT - syllable_2::INT)
                    ELSE 0 END::FLOAT AS form_odds
     FROM _na_by_word
 )
@@ -72,7 +79,8 @@ SELECT *,
     CASE WHEN word_count > 1 AND form <> 'columns' AND reason IS NULL THEN _na_within(
         odds_1 + form_odds - given_first_odds + CASE WHEN word_count = 2 THEN 0::FLOAT ELSE
             CASE family_names WHEN 1 THEN 0 WHEN 2 THEN odds_2 ELSE odds_2 + odds_3 END
-            + CASE WHEN word_count > family_names + 1 THEN greatest(coalesce(odds_4, odds_3) + {{family_among_given}}, 0) ELSE 0 END END,
+            + CASE WHEN word_count > family_names + 1
+                   THEN greatest(coalesce(odds_4, odds_3) + {{family_among_given}}, 0) ELSE 0 END END,
         {{surest_order}})::TINYINT END AS order_odds,
     CASE WHEN may_end_in_initials THEN family_1
          WHEN before_comma > 0 OR NOT has_title AND (has_outer_initials IS NOT TRUE OR form = 'columns') THEN NULL
@@ -84,6 +92,7 @@ SELECT *,
          -- Whitaker J, Brandt K
          WHEN initials = 'in both parts' THEN word_count = 2
              OR coalesce(family_4, family_3) > 0 AND CASE before_comma WHEN 1 THEN family_2 ELSE family_3 END > 0
+         -- Ann Lee, Bob Roe
          ELSE before_comma = 2 AND word_count = 4 AND greatest(family_1, family_3) < 0 AND least(family_2, family_4) > 0
              AND least(family_2 - family_1, family_4 - family_3) > {{within_full_name}} END AS is_two_people
 FROM _na_by_reading;

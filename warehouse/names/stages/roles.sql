@@ -4,7 +4,8 @@
 CREATE MACRO _na_placed_words(_na_texts) AS TABLE
 WITH _na_parts AS (
     SELECT row_id, is_split, has_number, culture_id, text <> upper(text) AND text <> lower(text) AS has_case,
-        len(syllables) AS word_count, syllables[1] AS starts_with_syllable, list_bool_and(syllables) AS is_all_syllables,
+        len(syllables) AS word_count, syllables[1] AS starts_with_syllable,
+        list_bool_and(syllables) AS is_all_syllables,
         len(parts) AS part_count, contains(parts[1], ' ') AS starts_with_two_words,
         generate_subscripts(parts, 1) AS part, string_split(unnest(parts), ' ') AS words
     FROM (
@@ -36,7 +37,8 @@ WHERE CASE role
     WHEN 'title' THEN words_after > 1
         OR follows_a_stop AND NOT may_be_initials AND (words_after > 0 OR part > 1 OR word_count = 1)
     -- Dean Susan Smith, but not Dean Smith, Dean A. Smith or Dean van Dyke.
-    WHEN 'title or name' THEN follows_a_stop AND (words_after > 1 AND length(next_word) > 3 OR words_after > 0 AND is_dotted)
+    WHEN 'title or name' THEN follows_a_stop
+        AND (words_after > 1 AND length(next_word) > 3 OR words_after > 0 AND is_dotted)
     WHEN 'closing title' THEN words_after = 0 AND is_long AND NOT may_be_initials
     WHEN 'prefix' THEN position < 3 AND words_after > may_be_initials::INT
     WHEN 'abbreviation' THEN is_dotted AND NOT may_be_initials AND (words_after > 0 OR part > 1)
@@ -68,12 +70,14 @@ WHERE CASE role
 CREATE MACRO _na_judged_words(_na_placed) AS TABLE
 WITH _na_played AS (
     SELECT row_id, part, position, list(role) AS roles, max(replacement) AS replacement,
-        bool_or(is_in_remark AND role IN ('job', 'organisation', 'dictionary word', 'legal form', 'street', 'placeholder'))
+        bool_or(is_in_remark
+            AND role IN ('job', 'organisation', 'dictionary word', 'legal form', 'street', 'placeholder'))
             AS marks_remark,
         max(CASE WHEN role IN ('organisation', 'dictionary word', 'legal form', 'dotted legal form') THEN weight END)
             AS organisation_weight,
         sum(CASE WHEN role IN ('title', 'closing title') THEN {{title}} * weight
-                 WHEN role IN ('prefix', 'link', 'middle sign', 'closing sign') OR role = 'suffix' AND part = 1 THEN weight END) AS sex_odds
+                 WHEN role IN ('prefix', 'link', 'middle sign', 'closing sign') OR role = 'suffix' AND part = 1
+                     THEN weight END) AS sex_odds
     FROM _na_word_roles(_na_placed) GROUP BY row_id, part, position
 ),
 _na_kinds AS (
@@ -87,8 +91,10 @@ _na_kinds AS (
         WHEN has_case AND is_dotted AND typed = lower(typed) AND length(word) > 2 AND words_after > 0 THEN 'dropped'
         WHEN replacement IS NOT NULL OR list_has_any(roles, ['short family name', 'short given name']) THEN 'name'
         -- A vowel is a whole syllable in Korean: Su A.
-        WHEN culture_id = {{KR}} AND word IN ('a', 'i', 'u') AND NOT is_dotted AND starts_with_syllable AND word_count > 2 THEN 'name'
-        WHEN is_shaped_like_initials OR regexp_full_match(typed, '.{1,4}\.|.*[.-].*\.') OR regexp_full_match(word, '{{initials}}')
+        WHEN culture_id = {{KR}} AND word IN ('a', 'i', 'u') AND NOT is_dotted AND starts_with_syllable
+            AND word_count > 2 THEN 'name'
+        WHEN is_shaped_like_initials OR regexp_full_match(typed, '.{1,4}\.|.*[.-].*\.')
+            OR regexp_full_match(word, '{{initials}}')
             OR NOT has_case AND regexp_full_match(word, '[a-z]{2}') THEN 'initials'
         ELSE 'name' END AS kind
     FROM query_table(_na_placed) LEFT JOIN _na_played USING (row_id, part, position)
@@ -107,7 +113,8 @@ WITH _na_placed AS MATERIALIZED (FROM _na_placed_words(_na_texts)),
 _na_summed AS (
     SELECT row_id, any_value(starts_with_two_words) AS starts_with_two_words, sum(sex_odds)::FLOAT AS sex_odds,
         -- A particle stays with the name that follows it.
-        list_sort(list({'place': place, 'part': part, 'name': concat_ws(' ', particle, coalesce(replacement, rtrim(typed, '.')))})
+        list_sort(list({'place': place, 'part': part,
+            'name': concat_ws(' ', particle, coalesce(replacement, rtrim(typed, '.')))})
             FILTER (kind = 'name')) AS names,
         min(CASE WHEN kind = 'initials' THEN place END) AS first_initials_place,
         max(CASE WHEN kind = 'initials' THEN place END) AS last_initials_place,
@@ -118,9 +125,10 @@ _na_summed AS (
         bool_or(kind = 'name' AND (is_shaped_like_initials OR length(word) < 3 AND NOT has_case) AND words_after = 0
             AND part = part_count AND (position > 1) = (part = 1) AND word <> upper(word)) AS may_end_in_initials,
         bool_or(kind = 'title' AND NOT list_contains(roles, 'prefix')) AS has_title, bool_or(kind = 'and') AS has_and,
-        bool_or(list_contains(roles, 'street')) AS has_street, bool_or(list_contains(roles, 'placeholder')) AS has_placeholder,
-        sum(CASE WHEN kind NOT IN ('title', 'dropped', 'particle') OR list_contains(roles, 'legal form') THEN organisation_weight END)
-            AS organisation_weight
+        bool_or(list_contains(roles, 'street')) AS has_street,
+        bool_or(list_contains(roles, 'placeholder')) AS has_placeholder,
+        sum(CASE WHEN kind NOT IN ('title', 'dropped', 'particle') OR list_contains(roles, 'legal form')
+            THEN organisation_weight END) AS organisation_weight
     FROM _na_judged_words('_na_placed') GROUP BY row_id
 )
 SELECT row_id, sex_odds, has_title, may_end_in_initials, organisation_weight > 0 AS may_be_organisation,
@@ -128,7 +136,8 @@ SELECT row_id, sex_odds, has_title, may_end_in_initials, organisation_weight > 0
     [_na_name.name FOR _na_name IN names IF _na_name.part = names[1].part] AS before_comma,
     [_na_name.name FOR _na_name IN names IF _na_name.part > names[1].part] AS after_comma,
     CASE WHEN first_initials_part < last_initials_part AND names[1].part < names[-1].part THEN 'in both parts'
-         WHEN last_initials_part > names[-1].part OR last_initials_place > names[-1].place AND has_run_of_initials THEN 'cited'
+         WHEN last_initials_part > names[-1].part OR last_initials_place > names[-1].place AND has_run_of_initials
+             THEN 'cited'
          WHEN last_initials_place > names[-1].place THEN 'last'
          WHEN first_initials_place < names[1].place THEN 'first'
          WHEN first_initials_place IS NOT NULL THEN 'middle' END AS initials,

@@ -4,7 +4,8 @@
 -- Tags, and addresses beside a name. An e-mail address alone is read as a name if it has the form first.last.
 CREATE MACRO _na_without_addresses(_na_text) AS
     regexp_replace(
-        regexp_replace(_na_text, '^\W*(?:mailto:)?([A-Za-z-]{2,})[._]((?:[A-Za-z-]+[._])?[A-Za-z-]{2,})\d*@[^ ;,]+$', '\1_\2'),
+        regexp_replace(_na_text, '^\W*(?:mailto:)?([A-Za-z-]{2,})[._]((?:[A-Za-z-]+[._])?[A-Za-z-]{2,})\d*@[^ ;,]+$',
+            '\1_\2'),
         '<[^<>]*>|{{address}}', ' ', 'g');
 
 -- Nicknames and ids in brackets or quotes, pronouns, and whatever follows c/o.
@@ -16,7 +17,8 @@ CREATE MACRO _na_without_asides(_na_text) AS
 -- The separators of airlines (DOE/JO MRS), passports (DOE<<JO), DICOM (Doe^Jo) and vCards (Doe;Jo;;;).
 CREATE MACRO _na_with_one_comma(_na_text) AS
     regexp_replace(regexp_replace(regexp_replace(
-        regexp_replace(_na_text, '^([^/]*[^/ ]{2})/([^/ ]{2}[^/]*?) ?(MRS?|MISS|MSTR| MS| (?i:mrs?|ms|miss))$', '\1, \3 \2'),
+        regexp_replace(_na_text, '^([^/]*[^/ ]{2})/([^/ ]{2}[^/]*?) ?(MRS?|MISS|MSTR| MS| (?i:mrs?|ms|miss))$',
+            '\1, \3 \2'),
         '^([^/a-z]*[^/a-z ]{2})/([^/a-z ]{2}[^/a-z]*)$', '\1, \2'),
         '^(?:P<[A-Z<]{3})?([^^]*?)(?:<<|\^)', '\1, '),
         '^([^;,]*);([^;,]*);([^;,]*);([^; ]{0,5});([^;]{0,4})$', '\1, \4 \2 \3');

@@ -13,7 +13,8 @@ SELECT unnest(_na_all, max_depth := 2) FROM (SELECT list(_na_row) AS _na_all FRO
 -- ending_id     its ending, if that is gendered in some country
 CREATE MACRO _na_word_facts(_na_cell_rows) AS TABLE
 WITH _na_different_words AS (
-    FROM (SELECT DISTINCT unnest([word_1, word_2, word_3, word_4]) AS word FROM query_table(_na_cell_rows)) WHERE word IS NOT NULL
+    FROM (SELECT DISTINCT unnest([word_1, word_2, word_3, word_4]) AS word FROM query_table(_na_cell_rows))
+    WHERE word IS NOT NULL
 ),
 _na_keyed AS (
     SELECT word, contains(word, ' ') AS has_particle, name_key(split_part(word, ' ', -1)) AS key
@@ -22,17 +23,20 @@ _na_keyed AS (
 _na_known AS (
     SELECT _na_keyed.*, middle_odds, home_id, home_share, right(_na_keyed.word, 3) AS last_letters,
         regexp_extract(key, '..([oe]vna|[оеії]вна|ична|[ое]вич|льич)$', 1) AS patronymic,
-        coalesce(family_odds, CASE WHEN contains(key, '-') THEN {{unknown_hyphenated_word}} ELSE {{unknown_word}} END) AS own_odds
+        coalesce(family_odds, CASE WHEN contains(key, '-') THEN {{unknown_hyphenated_word}} ELSE {{unknown_word}} END)
+            AS own_odds
     FROM _na_keyed LEFT JOIN _na_words ON word_hash = _na_hash(folded_key(key))
 )
 SELECT word, patronymic <> '' AS is_patronymic, _na_is_syllable(key) AS is_syllable,
     last_letters = upper(last_letters) AND last_letters <> lower(last_letters) AS is_capitals,
     CASE WHEN patronymic <> '' THEN {{patronymic}} WHEN has_particle THEN greatest(own_odds, 0) + {{after_particle}}
-         WHEN own_odds <= {{unknown_word}} AND regexp_matches(key, '....(?:ben|bahen|bhai)$') THEN least(own_odds, {{with_honorific}})
+         WHEN own_odds <= {{unknown_word}} AND regexp_matches(key, '....(?:ben|bahen|bhai)$')
+             THEN least(own_odds, {{with_honorific}})
          ELSE own_odds END::FLOAT AS family_odds,
     CASE WHEN patronymic = '' THEN coalesce(middle_odds, 0) WHEN patronymic LIKE '%ч' THEN {{son_of}}
          ELSE {{daughter_of}} END::FLOAT AS middle_odds,
     CASE WHEN own_odds > {{telling_home}} THEN home_id END AS home_id, home_share,
     own_odds > {{telling_home}} AND home_id IN ({{CN}}, {{TW}}, {{HK}}, {{KR}}, {{VN}}) AS is_eastern,
-    list_position(string_split('{{endings}}', '|'), regexp_extract(substr(key, 3), '(?:{{endings}})$'))::UTINYINT AS ending_id
+    list_position(string_split('{{endings}}', '|'), regexp_extract(substr(key, 3), '(?:{{endings}})$'))::UTINYINT
+        AS ending_id
 FROM _na_known;
