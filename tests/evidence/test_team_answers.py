@@ -5,7 +5,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from support.mirror import FEMALE_NAME, MALE_NAME, UNISEX_NAME, small_settings
+from support.mirror import DRIFTING_NAME, FEMALE_NAME, MALE_NAME, UNISEX_NAME, small_settings
 from support.webhook import webhook
 
 import nameatlas
@@ -94,6 +94,18 @@ def test_a_list_retrains_nothing_and_moves_only_its_own_names(staffed, small_rel
     assert rows(settings.release, in_sweden)[0][0] < 0.2 < rows(small_release.release, in_sweden)[0][0]
     archive = Archive(settings.home)
     assert set(compare(archive, archive.require(1), archive.require(2)).relabelled["changed_by"]) == {"staff"}
+
+
+def test_a_published_list_with_later_years_moves_no_other_names_years(small_release, tmp_path):
+    settings = copy_of(small_release, tmp_path)
+    (settings.folder / "later.csv").write_text(
+        f"name,sex,count,year\n{UNISEX_NAME},M,90,2050\n{UNISEX_NAME},F,10,2050\n"
+    )
+    later = {"file": "later.csv", "country": "US", "publish": True}
+    build(replace(settings, sources=settings.sources | {"later": later}), ["predictions"]).raise_on_failure()
+    query = f"SELECT maleness('{DRIFTING_NAME}', 'US', birth_year := 2031)"
+    assert rows(settings.release, query) == rows(small_release.release, query)
+    assert rows(settings.release, query)[0][0] < 0.1
 
 
 @pytest.mark.parametrize(
