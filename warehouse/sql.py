@@ -12,6 +12,11 @@ def sql_text(value: object) -> str:
     return "'" + str(value).replace("'", "''") + "'"
 
 
+def cell_literal(cell: object) -> str:
+    """A user's cell. Binding a parameter would make DuckDB import pandas and NumPy, which outlasts a look-up."""
+    return sql_text("" if cell is None else str(cell).replace("\0", " "))
+
+
 def parquet_scan(path: Path) -> str:
     """Reads that one file, even if a folder on its path has `[`, `*` or `=` in its name."""
     return f"read_parquet({sql_text(glob.escape(str(path)))}, hive_partitioning = false)"

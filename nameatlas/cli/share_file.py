@@ -25,7 +25,7 @@ def share_file(arguments: argparse.Namespace) -> None:
         with naming_the_file(arguments.files[0]):
             by = list(dict.fromkeys(find_heading(table.columns, each) for each in arguments.by if each))
         batches = (_tidied(batch.rows, by) for batch in table.batches)
-        groups, _, found = shares(connection, batches, people.columns, by, tally.add)
+        groups, _, found = shares(connection, batches, people.columns, by, tally)
         tally.require_people(people.sample, people.name_column)
     for note in tally.notes():
         tell(note)

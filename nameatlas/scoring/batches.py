@@ -1,6 +1,6 @@
 """Scoring a table that comes in batches, and its shares of women."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import duckdb
 import polars as pl
@@ -9,6 +9,7 @@ from nameatlas.scoring.columns import PeopleColumns
 from nameatlas.scoring.queries import through
 from nameatlas.scoring.repair import repaired_text
 from nameatlas.scoring.spool import Spool
+from nameatlas.scoring.tally import Tally
 from nameatlas.scoring.whole_column import whole_column
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.formats.table import Batch, free_label
@@ -55,16 +56,16 @@ def shares(
     batches: Iterable[pl.DataFrame],
     columns: PeopleColumns,
     by: Sequence[str],
-    watch: Callable[[pl.DataFrame, pl.DataFrame], None] = lambda rows, found: None,
+    tally: Tally,
 ) -> tuple[pl.DataFrame, pl.Series, pl.DataFrame]:
     """In the order of the groups: their values in the `by` columns, their first rows' numbers, and `SHARE_COLUMNS`.
 
-    `watch` sees each batch with its `scores`.
+    Each batch is added to `tally`.
     """
     keys = [f"key_{number}" for number in range(len(by))]
     parts = []
     for batch, found in scored_batches(connection, map(Batch, batches), columns):
-        watch(batch.rows, found)
+        tally.add(batch.rows, found)
         values = [batch.rows[column].alias(key) for key, column in zip(keys, by, strict=True)]
         parts.append(found.select(_SPELLING, "maleness").hstack(values))
     people = pl.concat(parts)

@@ -92,7 +92,7 @@ def share(
             table, columns = _split(connection, table, found_columns) if split else (table, found_columns)
             keys = list(dict.fromkeys(find_heading(table.columns, str(each)) for each in groups))
         tally = Tally(columns)
-        _, first_rows, found = shares(connection, [table.read([*columns.used, *keys])], columns, keys, tally.add)
+        _, first_rows, found = shares(connection, [table.read([*columns.used, *keys])], columns, keys, tally)
         tally.require_people(sample, found_columns.names)
     found.columns = added_labels(SHARE_COLUMNS, keys)
     return table.taken(first_rows, keys).extended(found) if keys else table.converted(found)

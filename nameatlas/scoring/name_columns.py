@@ -27,8 +27,8 @@ def name_columns(sample: Sample, free: Sequence[str], family: str | None, whole_
         return {"name": _first(sample, headed(free, "full_name", "name")) or _by_contents(sample, free).get("name")}
     qualifier = ("", "") if headed(free, "full_name", "name", "given") else _qualifier(sample, free)
     found = {
-        kinds[0]: _first(sample, headed(free, *kinds, qualifier=qualifier))
-        for kinds in (["full_name"], ["name"], ["given"], ["family"], ["family_beside_given"], ["middle"])
+        kind: _first(sample, headed(free, kind, qualifier=qualifier))
+        for kind in ("full_name", "name", "given", "family", "family_beside_given", "middle")
     }
     roles = _by_headings(sample, free, found | ({"family": family} if family else {})) or _by_contents(sample, free)
     if roles.get("given"):

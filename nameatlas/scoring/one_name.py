@@ -8,14 +8,14 @@ import duckdb
 from nameatlas.scoring.repair import repaired_text
 from nameatlas.warehouse.connection import release_cursor
 from nameatlas.warehouse.names.patterns import DAMAGED
-from nameatlas.warehouse.sql import sql_text
+from nameatlas.warehouse.sql import cell_literal
 
 
 def lookup(
     connection: duckdb.DuckDBPyConnection, name: str, country: str | None = None, birth_year: int | str | None = None
 ) -> dict[str, Any]:
     """The columns that `predict` would append to this one row."""
-    cells = (name_literal(name), *(_literal(cell) for cell in (country, birth_year)))
+    cells = (name_literal(name), *(cell_literal(cell) for cell in (country, birth_year)))
     [row] = scored_rows(connection, f"FROM (VALUES ({', '.join(cells)})) AS _na_one(name, country, birth_year)")
     return {column: value for column, value in row.items() if column not in ("name", "country", "birth_year")}
 
@@ -29,9 +29,4 @@ def scored_rows(connection: duckdb.DuckDBPyConnection, query: str) -> list[dict[
 
 
 def name_literal(name: str | None) -> str:
-    return _literal(repaired_text(name) if name and re.search(DAMAGED, name) else name)
-
-
-def _literal(cell: object) -> str:
-    # Binding a parameter makes DuckDB import pandas and NumPy, which takes longer than the look-up.
-    return sql_text("" if cell is None else str(cell).replace("\0", " "))
+    return cell_literal(repaired_text(name) if name and re.search(DAMAGED, name) else name)

@@ -11,7 +11,7 @@ import duckdb
 import polars as pl
 
 from nameatlas.warehouse.formats.cells import as_text
-from nameatlas.warehouse.sql import read_sql, sql_text
+from nameatlas.warehouse.sql import cell_literal, read_sql
 
 _ROWS, _CELL_CHARACTERS = 200, 200
 _ASIDES = re.compile(r"\([^()]*(?:\)|$)|\[[^\[\]]*(?:\]|$)")
@@ -109,7 +109,7 @@ class Sample:
         """Asks the release."""
         keys, names = list(lists), [{_as_name(cell) for cell in cells} - {""} for cells in lists.values()]
         found = dict.fromkeys(keys, Likeness())
-        if rows := [f"({number}, {_literal(name)})" for number, some in enumerate(names) for name in some]:
+        if rows := [f"({number}, {cell_literal(name)})" for number, some in enumerate(names) for name in some]:
             self._connection.execute(
                 f"CREATE OR REPLACE TEMP TABLE _na_sample AS FROM (VALUES {', '.join(rows)}) AS _na_rows(heading, cell)"
             )
@@ -120,7 +120,7 @@ class Sample:
 
     def unknown_countries(self, values: Iterable[str]) -> dict[str, bool]:
         """Asks the release whether each is unknown. Marks for no country are left out, as is all by an old release."""
-        rows = ", ".join(f"({_literal(value)})" for value in values)
+        rows = ", ".join(f"({cell_literal(value)})" for value in values)
         query = (
             f"WITH _na_sample(country) AS (VALUES {rows}) SELECT country, is_unknown "
             "FROM _na_countries('_na_sample') WHERE is_unknown OR country_id IS NOT NULL"
@@ -138,8 +138,3 @@ def _as_name(cell: str) -> str:
     """Without any ids in brackets. Empty for what can't be a name that has a given name in it."""
     name = _ASIDES.sub("", cell).strip()
     return "" if _NOT_IN_A_NAME.search(name) or _ONLY_INITIALS.match(name) else name
-
-
-def _literal(text: str) -> str:
-    # Binding a parameter would make DuckDB import pandas and NumPy.
-    return sql_text(text.replace("\0", " "))

@@ -2,7 +2,6 @@
 
 import duckdb
 
-from nameatlas.warehouse.names.lists import install_splitting
 from nameatlas.warehouse.names.normalisation import install_normalisation
 from nameatlas.warehouse.names.places import install_countries
 from nameatlas.warehouse.names.stages.macros import install_stages
@@ -12,6 +11,6 @@ from nameatlas.warehouse.sql import read_sql
 def install(connection: duckdb.DuckDBPyConnection) -> None:
     install_normalisation(connection)
     install_countries(connection)
-    install_splitting(connection)
+    connection.execute(read_sql(__file__, "lists.sql"))
     install_stages(connection)
     connection.execute(read_sql(__file__, "share.sql"))
