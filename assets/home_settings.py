@@ -18,7 +18,7 @@ from nameatlas.warehouse.settings import SETTINGS_FILE, Settings, read_settings_
 from nameatlas.warehouse.sources.catalogue import catalogue
 
 MEMORY_FILE = "settings.json"
-_KEPT = (*RECORDED_SETTINGS, "mirror")
+_KEPT = (*RECORDED_SETTINGS, "mirror", "overrides")
 _CHOICE_OF_SOURCES = ("exclude", "include", "licences")
 
 

@@ -32,6 +32,7 @@ class Settings:
     exclude: tuple[str, ...] = ()
     include: tuple[str, ...] = ()
     licences: str = "all"
+    overrides: Path | None = None
     strict: bool = False
     full: bool = False
     seed: int = 0
