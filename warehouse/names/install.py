@@ -12,5 +12,5 @@ def install(connection: duckdb.DuckDBPyConnection) -> None:
     install_normalisation(connection)
     install_countries(connection)
     connection.execute(read_sql(__file__, "lists.sql"))
-    install_stages(connection)
     connection.execute(read_sql(__file__, "share.sql"))
+    install_stages(connection)

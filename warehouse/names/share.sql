@@ -93,19 +93,3 @@ SELECT _na_group, _na_rows AS "rows", _na_scored AS scored,
     CASE WHEN _na_scored > 0 THEN round(greatest(0, (_na_all_women - _na_margin) / _na_rows), 4) END AS female_share_low,
     CASE WHEN _na_scored > 0 THEN round(least(1, (_na_all_women + _na_margin) / _na_rows), 4) END AS female_share_high
 FROM _na_margins;
-
-CREATE OR REPLACE MACRO _na_female_shares(_na_relation) AS TABLE
-WITH _na_people AS MATERIALIZED (
-    -- The empty half supplies `cohort` where the user's relation lacks it.
-    SELECT *, row_number() OVER () AS _na_position
-    FROM (FROM query_table(_na_relation) UNION ALL BY NAME SELECT NULL AS cohort WHERE false)
-),
-_na_grouped AS (
-    SELECT _na_people.cohort AS _na_group, _na_scores.given_name, _na_scores.maleness
-    FROM _na_people JOIN score_rows('_na_people') AS _na_scores ON _na_scores.row_id = _na_position
-)
-SELECT _na_group AS cohort, * EXCLUDE (_na_group) FROM _na_share('_na_grouped') ORDER BY _na_group NULLS LAST;
-
-CREATE TEMP VIEW nameatlas_input AS SELECT NULL::VARCHAR AS name;
-CREATE OR REPLACE VIEW female_shares AS FROM _na_female_shares('nameatlas_input');
-DROP VIEW nameatlas_input;
