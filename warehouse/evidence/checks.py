@@ -4,13 +4,14 @@ from typing import cast
 
 import polars as pl
 
+from nameatlas.warehouse.evidence.folds import TWINS_FILE
 from nameatlas.warehouse.evidence.rows import DROPPED_FILE
 from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.sql import read_sql
 from nameatlas.warehouse.steps.engine import step_engine
 from nameatlas.warehouse.steps.store import Finding
 from nameatlas.warehouse.steps.work import Work
-from nameatlas.warehouse.tables.evidence import NAME_TOTALS, NAMES, TRAINING_SET
+from nameatlas.warehouse.tables.evidence import NAME_TOTALS, NAMES, ROMANISED_TOTALS, TRAINING_SET
 
 _EXAMPLES = 5
 # A compilation may be all repeats, and a dense grid mostly suppressed cells, with nothing wrong.
@@ -68,6 +69,22 @@ def sexes_are_balanced(work: Work) -> list[Finding]:
     sides = work.scan(TRAINING_SET).group_by("country_code").agg(male=(target > 0.5).sum(), female=(target < 0.5).sum())
     uneven = sides.filter(pl.col("male") != pl.col("female")).collect()
     return [none_of("the sexes to be balanced", uneven, "{country_code} has {male} male rows and {female} female")]
+
+
+def twins_share_a_fold(work: Work) -> list[Finding]:
+    """A name is in the fold of each Latin spelling that takes its evidence, or a model could learn a test name."""
+    twins = pl.scan_parquet(work.folder(ROMANISED_TOTALS) / TWINS_FILE, glob=False)
+    return [
+        none_of("a romanised name in its twin's fold", twins_apart(twins, work.scan(NAMES)), "{spelling}, {name_key}")
+    ]
+
+
+def twins_apart(twins: pl.LazyFrame, names: pl.LazyFrame) -> pl.DataFrame:
+    folds = names.select("name_key", "fold")
+    with_folds = twins.join(folds, on="name_key").join(
+        folds, left_on="spelling", right_on="name_key", suffix="_of_twin"
+    )
+    return with_folds.filter(pl.col("fold") != pl.col("fold_of_twin")).collect()
 
 
 def no_name_on_both_sides(work: Work) -> list[Finding]:
