@@ -8,7 +8,7 @@ from nameatlas.warehouse.names.lexicon import answers
 from nameatlas.warehouse.steps.engine import step_engine, write_table
 from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.evidence import EVIDENCE, NAMES
-from nameatlas.warehouse.tables.lookups import COUNTRY_ANSWERS, GRID, WEIGHTS, WORLD_ANSWERS, YEAR_ANSWERS
+from nameatlas.warehouse.tables.lookups import ALIASES, COUNTRY_ANSWERS, GRID, WEIGHTS, WORLD_ANSWERS, YEAR_ANSWERS
 from nameatlas.warehouse.tables.models import NGRAM_WEIGHTS
 from nameatlas.warehouse.tables.predictions import PREDICTIONS
 from nameatlas.warehouse.tables.studies import BANGLA_WEIGHTS
@@ -25,9 +25,15 @@ def weights(work: Work) -> pl.LazyFrame:
     return pl.concat([general, bangla]).filter(pl.col("weight").abs() >= _LEAST_WEIGHT).sort("feature")
 
 
-@step(WORLD_ANSWERS, _GROUP, inputs=[PREDICTIONS, NAMES], kinds=["duckdb"])
-def world_answers(work: Work) -> None:
+@step(ALIASES, _GROUP, inputs=[PREDICTIONS, NAMES], kinds=["duckdb"])
+def aliases(work: Work) -> None:
     with step_engine(work, PREDICTIONS, NAMES) as connection:
+        write_table(connection, answers.aliases_query(), work)
+
+
+@step(WORLD_ANSWERS, _GROUP, inputs=[PREDICTIONS, ALIASES], kinds=["duckdb"])
+def world_answers(work: Work) -> None:
+    with step_engine(work, PREDICTIONS, ALIASES) as connection:
         write_table(connection, answers.world_answers_query(), work)
 
 
@@ -50,4 +56,4 @@ def year_answers(work: Work) -> None:
         write_table(connection, answers.year_answers_query(connection), work)
 
 
-STEPS: list[Step] = [weights, world_answers, country_answers, grid, year_answers]
+STEPS: list[Step] = [weights, aliases, world_answers, country_answers, grid, year_answers]

@@ -18,6 +18,8 @@ _EXPORTS = {
     "NameAtlasError": "nameatlas.warehouse.errors",
     "Ranker": "nameatlas.ranker.profile",
     "connect": "nameatlas.warehouse.connection",
+    "evaluate": "nameatlas.scoring.evaluation",
+    "explain": "nameatlas.scoring.answers",
     "predict": "nameatlas.scoring.frames",
     "share": "nameatlas.scoring.frames",
 }

@@ -35,6 +35,20 @@ def print_rows(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     sys.stdout.buffer.flush()
 
 
+def print_steps(steps: Sequence[dict[str, Any]]) -> None:
+    """An explanation. A terminal gets every row, since the last is the answer, and the details fold to its width."""
+    if not sys.stdout.isatty():
+        print_rows(list(steps[0]), (list(step.values()) for step in steps))
+        return
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    table = Table(*(Column(heading, overflow="fold", no_wrap=heading != "detail") for heading in steps[0]), box=None)
+    for step in steps:
+        table.add_row(*map(_shown, step.values()))
+    Console(markup=False, emoji=False, highlight=False).print(table)
+
+
 def show_rows(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     first = [[_shown(cell) for cell in row] for row in islice(rows, TERMINAL_ROWS + 1)]
     _draw([_shown(heading) for heading in headings], first[:TERMINAL_ROWS])

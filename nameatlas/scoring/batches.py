@@ -67,14 +67,14 @@ def shares(
     for batch, found in scored_batches(connection, map(Batch, batches), columns):
         tally.add(batch.rows, found)
         values = [batch.rows[column].alias(key) for key, column in zip(keys, by, strict=True)]
-        parts.append(found.select(_SPELLING, "maleness").hstack(values))
+        parts.append(found.select(_SPELLING, "country_code", "maleness").hstack(values))
     people = pl.concat(parts)
     if people.is_empty():
         raise NameAtlasError("the table has no rows, so it has no share of women")
     # A group goes to DuckDB as its first row's number, so that its values keep their types.
     first_row = pl.col("row").first().over(keys) if keys else pl.lit(0, pl.UInt32)
     people = people.with_row_index("row").with_columns(_na_group=first_row)
-    found = through(connection, "_na_share", people.select("_na_group", "given_name", "maleness"))
+    found = through(connection, "_na_share", people.drop("row", *keys))
     found = found.hstack([people[key].gather(found["_na_group"]) for key in keys])
     found = found.sort([each for key in keys for each in _natural_order(found[key])] or "_na_group", nulls_last=True)
     groups = pl.DataFrame([found[key].alias(column) for key, column in zip(keys, by, strict=True)])

@@ -69,6 +69,8 @@ def test_nothing_of_a_private_list_is_in_the_release_or_the_logs(staffed):
             assert found.fetchall() == [], table
     assert files_holding(b"secretov", settings) == files_holding(b"secret@", settings) == []
     assert rows(settings.release, "FROM evidence WHERE source_id = 'staff'") == []
+    explained = nameatlas.explain("Zyxwor", "SE", release=settings.release)["step"].to_list()
+    assert "private lists" in explained and not [step for step in explained if "source" in step]
     dropped = "SELECT reason, example FROM dropped_rows WHERE source_id = 'staff'"
     assert rows(settings.release, dropped) == [("digits or symbols", None), ("no name", None)]
 

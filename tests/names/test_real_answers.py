@@ -99,3 +99,11 @@ def test_the_same_people_are_found_however_they_are_written(release, reading):
 def test_cells_as_real_tables_hold_them(release, reading):
     cells = pl.read_csv(data("real_tables/cells.csv"), infer_schema=False)
     assert len(reading.failed_cells(cells)) <= 0.05 * len(cells)
+
+
+def test_explanations_end_in_the_answers(release):
+    people = (
+        pl.read_csv(data("benchmarks/tennis.csv"), infer_schema=False).select("name", "country").sample(1000, seed=0)
+    )
+    ends = release.sql("SELECT maleness FROM explanations_of('people') WHERE step = 'answer'").pl()
+    assert ends["maleness"].to_list() == nameatlas.predict(people)["maleness"].to_list()

@@ -3,14 +3,14 @@
 import polars as pl
 
 from nameatlas.warehouse.schema import Column, Table
-from nameatlas.warehouse.tables.columns import COUNTRY_CODE, SHARE
+from nameatlas.warehouse.tables.columns import COUNTRY_CODE, FOLDED_KEY, NAME_KEY, SHARE
 
 _COUNTRY_ID = Column("country_id", pl.UInt8, "The country's number.", between=(1, 255))
 _CULTURE_ID = Column("culture_id", pl.UInt8, "The number of the country whose customs apply, or 0 for none.")
 _CULTURE = Column("culture", pl.String, "Its naming culture: the countries whose names are gendered alike.")
 _NAME_ID = Column("name_id", pl.Int32, "The name's number.", between=(0, None))
 _POINTS = Column("points", pl.Int16, "Maleness in ten-thousandths.", between=(0, 10_000), derived_from=("*.maleness",))
-_PEOPLE = Column("evidence_count", pl.Int32, "People behind the answer.", between=(0, None))
+_PEOPLE = Column("evidence_count", pl.Int32, "As in `predictions`.", between=(0, None))
 
 
 def _odds(name: str, meaning: str, *derived_from: str) -> Column:
@@ -116,6 +116,14 @@ ENDINGS = Table(
     key=("ending_id", "culture_id"),
 )
 
+ALIASES = Table(
+    "_na_aliases",
+    "Private: the folded keys that have no row in `predictions`, and the name that answers for each.",
+    (FOLDED_KEY, NAME_KEY),
+    key=("folded_key",),
+    min_rows=0,
+)
+
 WORLD_ANSWERS = Table(
     "_na_world_answers",
     "Private: the worldwide rows of `predictions`, under their own keys and under folded ones.",
@@ -161,7 +169,6 @@ YEAR_ANSWERS = Table(
         _COUNTRY_ID.but(derived_from=("*.country_code",)),
         Column("period", pl.Int16, "The year of birth divided by 5.", derived_from=("*.birth_year",)),
         _POINTS.but(derived_from=("evidence.male_count", "evidence.female_count")),
-        _PEOPLE,
     ),
     key=("name_id", "country_id", "period"),
     min_rows=0,

@@ -1,22 +1,24 @@
-"""`nameatlas lookup`."""
+"""`nameatlas lookup` and `explain`."""
 
 import argparse
 from typing import Any
 
+_CAVEAT = "A score describes a name, never a person's identity."
+
 
 def register(commands: Any) -> None:
-    parser = commands.add_parser(
-        "lookup",
-        help="show how one name is gendered",
-        description="Shows how one name is gendered. A score describes a name, never a person's identity.",
-    )
-    parser.add_argument("name", metavar="NAME", nargs="+", help="a given name or a whole name")
-    parser.add_argument("--country", metavar="C", help="a code or a name (default: worldwide)")
-    parser.add_argument("--birth-year", metavar="Y", help="a year or a date of birth")
-    parser.set_defaults(run=run)
+    for command, run, shows in (
+        ("lookup", look_up, "how one name is gendered"),
+        ("explain", explain, "why a name has its score, source by source"),
+    ):
+        parser = commands.add_parser(command, help=f"show {shows}", description=f"Shows {shows}. {_CAVEAT}")
+        parser.add_argument("name", metavar="NAME", nargs="+", help="a given name or a whole name")
+        parser.add_argument("--country", metavar="C", help="a code or a name (default: worldwide)")
+        parser.add_argument("--birth-year", metavar="Y", help="a year or a date of birth")
+        parser.set_defaults(run=run)
 
 
-def run(arguments: argparse.Namespace) -> None:
+def look_up(arguments: argparse.Namespace) -> None:
     from nameatlas.cli.row_display import print_rows
     from nameatlas.scoring.connection import scoring_connection
     from nameatlas.scoring.one_name import lookup
@@ -25,3 +27,12 @@ def run(arguments: argparse.Namespace) -> None:
     with scoring_connection() as connection:
         answer = {"name": name} | lookup(connection, name, arguments.country, arguments.birth_year)
     print_rows(list(answer), [list(answer.values())])
+
+
+def explain(arguments: argparse.Namespace) -> None:
+    from nameatlas.cli.row_display import print_steps
+    from nameatlas.scoring.connection import scoring_connection
+    from nameatlas.scoring.one_name import explanation
+
+    with scoring_connection() as connection:
+        print_steps(explanation(connection, " ".join(arguments.name), arguments.country, arguments.birth_year))

@@ -7,13 +7,17 @@ from nameatlas.warehouse.names.countries import countries
 from nameatlas.warehouse.sql import read_sql
 
 
+def aliases_query() -> str:
+    return read_sql(__file__, "aliases.sql")
+
+
 def world_answers_query() -> str:
     return read_sql(__file__, "world_answers.sql")
 
 
 def country_answers_query(connection: duckdb.DuckDBPyConnection) -> str:
     _number_country_rows(connection)
-    return "FROM numbered WHERE is_local OR NOT has_world_count OR name_id NOT IN (FROM in_every_country)"
+    return "FROM numbered WHERE is_local OR name_id NOT IN (FROM in_every_country)"
 
 
 def grid(connection: duckdb.DuckDBPyConnection) -> pl.DataFrame:

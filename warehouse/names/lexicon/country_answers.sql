@@ -5,9 +5,8 @@ WITH placed AS (
         basis = 'country' AS is_local
     FROM predictions JOIN countries USING (country_code)
 )
-SELECT name_id, country_id, placed.points, placed.evidence_count, is_local,
-    placed.evidence_count = world.evidence_count AS has_world_count
-FROM placed JOIN _na_world_answers AS world USING (name_hash);
+SELECT name_id, country_id, placed.points, placed.evidence_count, is_local
+FROM placed JOIN _na_world_answers USING (name_hash);
 
 CREATE TEMP TABLE in_every_country AS
 SELECT name_id FROM numbered GROUP BY name_id HAVING count(*) = (SELECT count(*) FROM countries);

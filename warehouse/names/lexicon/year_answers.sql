@@ -17,8 +17,7 @@ WITH mixed AS (
         (VALUES (1), (2)) AS laters(later)
 )
 SELECT name_id, country_id, period,
-    least(greatest(round(10000 * (men + 15 * maleness) / (men + women + 15)), 1), 9999) AS points,
-    round(men + women) AS evidence_count
+    least(greatest(round(10000 * (men + 15 * maleness) / (men + women + 15)), 1), 9999) AS points
 FROM (FROM periods UNION ALL BY NAME FROM latest)
 JOIN (SELECT name_key, country_code, maleness FROM predictions) USING (name_key, country_code)
 JOIN (SELECT name_hash, name_id FROM _na_world_answers) ON name_hash = _na_hash(name_key)

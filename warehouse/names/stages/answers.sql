@@ -22,7 +22,7 @@ WITH _na_customs AS (
         ON _na_endings.culture_id = _na_culture.culture_id AND _na_endings.ending_id = _na_reading.ending_id
 )
 SELECT row_id, country_id, asked_id, culture_id, period, reason, is_family_first, chance, could_be_whole, is_short_han,
-    has_unknown_country, has_birth_year AND born IS NULL AS lacks_year,
+    has_unknown_country, has_birth_year AND born IS NULL AS lacks_year, ending_odds,
     hash(country_id, asked_id, culture_id, period) AS context,
     -- With no country, the family name's counts as far as the family name is at home there.
     CASE WHEN country_id IS NULL THEN coalesce(home_share, 0) ELSE 1 END AS local_share,
@@ -59,7 +59,10 @@ CREATE MACRO _na_blended(_na_answer, _na_local_share) AS
 CREATE MACRO _na_with_clues(_na_maleness, _na_clues) AS
     CASE WHEN _na_clues = 0 THEN _na_maleness ELSE _na_score_of(_na_logit(_na_maleness) + _na_clues) END;
 
--- In: `_na_readings`. Out: a row for each cell, with the columns of `predict`, and the order in which it was read.
+CREATE MACRO _na_country_code(_na_id) AS
+    CASE WHEN _na_id IS NOT NULL THEN substr('{{country_codes}}', 2 * _na_id::INT - 1, 2) END;
+
+-- In: `_na_readings`. Out: a row for each cell, with the columns of `predict` and the figures that led to them.
 CREATE MACRO _na_answers(_na_reading_rows) AS TABLE
 WITH _na_asked AS MATERIALIZED (FROM _na_asked_names(_na_reading_rows)),
 _na_questions AS (FROM _na_different_questions('_na_asked')),
@@ -67,35 +70,36 @@ _na_found AS (FROM _na_given_name_answers('_na_questions')),
 _na_answered AS MATERIALIZED (FROM _na_planned_as_small('_na_found')),
 _na_settled AS (
     SELECT _na_asked.*, _na_phrase.question_id AS phrase_id, _na_blended(_na_other, local_share) AS other_maleness,
-        CASE WHEN could_be_whole OR _na_whole.evidence_count >= {{counted_compound}} THEN _na_whole.question_id END
-            AS whole_id
+        CASE WHEN could_be_whole
+                 OR coalesce(nullif(_na_whole.evidence_count, 0), _na_whole.world_count) >= {{counted_compound}}
+             THEN _na_whole.question_id END AS whole_id
     FROM _na_asked
     LEFT JOIN _na_answered AS _na_whole ON _na_whole.question_id = _na_question_id(whole, NOT is_short_han, context)
     LEFT JOIN _na_answered AS _na_phrase ON _na_phrase.question_id = _na_question_id(phrase, true, context)
     LEFT JOIN _na_answered AS _na_other ON _na_other.question_id = _na_question_id(other, false, context)
 ),
 _na_clued AS (
-    SELECT row_id, country_id, has_unknown_country, lacks_year, reason, given_name, basis, evidence_count, chance,
+    SELECT row_id, country_id, asked_id, culture_id, has_unknown_country, lacks_year, reason, chance, ending_odds,
+        _na_answered.* EXCLUDE (question_id), whole_id IS NOT NULL AS is_whole,
         CASE WHEN whole_id IS NULL AND reason IS NULL THEN is_family_first END AS family_first,
         CASE WHEN whole_id IS NULL THEN other_maleness END AS other_maleness,
-        _na_blended(_na_answered, CASE WHEN whole_id IS NULL OR country_id IS NOT NULL THEN local_share ELSE 0 END)
-            AS own_maleness,
+        CASE WHEN whole_id IS NULL OR country_id IS NOT NULL THEN local_share ELSE 0 END AS country_weight,
+        _na_blended(_na_answered, country_weight) AS own_maleness,
+        CASE WHEN phrase_id IS NULL THEN middle_odds ELSE 0 END AS middle_clue,
         CASE WHEN is_married_name THEN -{{title}} WHEN whole_id IS NOT NULL AND abs(sex_odds) < {{title}} / 2 THEN 0
-             WHEN phrase_id IS NOT NULL THEN sex_odds ELSE sex_odds + middle_odds END::FLOAT AS clues
+             ELSE sex_odds + middle_clue END::FLOAT AS clues
     FROM _na_settled
     LEFT JOIN _na_answered ON question_id = coalesce(whole_id, phrase_id, _na_question_id(main, false, context))
 ),
 _na_scored AS (
-    SELECT *, CASE
-        -- A title decides, even with no given name.
-        WHEN abs(clues) >= {{title}} / 2 AND (reason IS NULL OR reason LIKE 'only %') THEN _na_score_of(clues)
-        WHEN other_maleness IS NULL THEN _na_with_clues(own_maleness, clues)
-        ELSE round(chance * _na_with_clues(own_maleness, clues) + (1 - chance) * other_maleness, 4) END AS maleness
+    -- A title decides, even with no given name.
+    SELECT *, abs(clues) >= {{title}} / 2 AND (reason IS NULL OR reason LIKE 'only %') AS title_decides,
+        CASE WHEN title_decides THEN _na_score_of(clues)
+             WHEN other_maleness IS NULL THEN _na_with_clues(own_maleness, clues)
+             ELSE round(chance * _na_with_clues(own_maleness, clues) + (1 - chance) * other_maleness, 4) END AS maleness
     FROM _na_clued
 )
-SELECT row_id, given_name,
-    CASE WHEN country_id IS NOT NULL THEN substr('{{country_codes}}', 2 * country_id::INT - 1, 2) END AS country_code,
-    maleness,
+SELECT * EXCLUDE (basis, evidence_count, reason), _na_country_code(country_id) AS country_code,
     CASE WHEN maleness >= {{male_from}} THEN 'male' WHEN maleness <= {{female_up_to}} THEN 'female'
          WHEN maleness IS NULL THEN NULL WHEN evidence_count >= {{unisex_people}} THEN 'unisex'
          ELSE 'uncertain' END AS perceived_gender,
@@ -103,6 +107,5 @@ SELECT row_id, given_name,
     coalesce(evidence_count, 0)::BIGINT AS evidence_count,
     CASE WHEN reason IS NOT NULL OR has_unknown_country OR lacks_year THEN concat_ws('; ', reason,
         CASE WHEN has_unknown_country THEN 'unknown country' END,
-        CASE WHEN lacks_year THEN 'no four-digit birth year' END) END AS reason,
-    family_first
+        CASE WHEN lacks_year THEN 'no four-digit birth year' END) END AS reason
 FROM _na_scored;

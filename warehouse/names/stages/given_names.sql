@@ -30,11 +30,9 @@ _na_known AS MATERIALIZED (
 _na_world AS MATERIALIZED (
     SELECT _na_known.*, _na_grid.points[asked_id] AS grid_points FROM _na_known LEFT JOIN _na_grid USING (name_id)
 )
-SELECT question_id, candidate, _na_world.points AS world_points,
-    coalesce(_na_year.points, _na_local.points, grid_points, _na_world.points) AS local_points,
-    CASE WHEN has_country THEN coalesce(_na_year.evidence_count, _na_local.evidence_count, _na_world.evidence_count)
-         ELSE _na_world.evidence_count END AS evidence_count,
-    has_country AND _na_local.is_local AS is_local
+SELECT question_id, candidate, _na_world.points AS world_points, _na_world.evidence_count AS world_count,
+    coalesce(_na_local.points, grid_points, _na_world.points) AS country_points, _na_year.points AS year_points,
+    CASE WHEN has_country AND is_local THEN _na_local.evidence_count END AS local_count
 FROM _na_world
 LEFT JOIN _na_country_answers AS _na_local ON _na_local.name_id = _na_world.name_id AND _na_local.country_id = asked_id
 LEFT JOIN _na_year_answers AS _na_year
@@ -43,6 +41,20 @@ LEFT JOIN _na_year_answers AS _na_year
 WHERE NOT (is_phrase AND has_country AND contains(candidate, ' '))
     OR coalesce(_na_local.points, grid_points) IS NOT NULL
 QUALIFY preference = min(preference) OVER (PARTITION BY question_id);
+
+-- In: `spelling` and `culture`. Out: their `log_odds`, by the release's weights.
+CREATE MACRO _na_released_spelling_odds(_na_spellings) AS TABLE
+-- The hash table belongs on the weights: on all of them for many spellings, and on those that are needed for a few.
+WITH _na_counted AS MATERIALIZED (SELECT count(*) > {{few_spellings}} AS are_many FROM query_table(_na_spellings)),
+_na_needed AS (
+    SELECT _na_weights.* FROM _na_weights, (FROM _na_counted WHERE are_many)
+    UNION ALL
+    FROM (SELECT DISTINCT unnest(_na_features(spelling, culture)) AS feature
+        FROM query_table(_na_spellings), _na_counted WHERE NOT are_many)
+    JOIN _na_weights USING (feature)
+),
+_na_needed_weights AS (FROM _na_planned_as_small('_na_needed'))
+FROM _na_spelling_odds(_na_spellings, '_na_needed_weights');
 
 -- In:  question_id, `given`, is_phrase, has_country, the country to ask (`asked_id`), culture_id and period.
 -- Out: maleness in ten-thousandths, worldwide and in that country. A phrase that no source knows gets no row.
@@ -64,20 +76,10 @@ _na_looked_up AS MATERIALIZED (
     WHERE candidate IS NOT NULL OR NOT is_phrase
 ),
 _na_unspelt AS (SELECT spelling, culture FROM _na_looked_up WHERE spelling IS NOT NULL),
-_na_unknown AS MATERIALIZED (FROM _na_planned_as_small('_na_unspelt')),
--- The hash table belongs on the weights: on all of them for many spellings, and on those that are needed for a few.
-_na_counted AS MATERIALIZED (SELECT count(*) > {{few_spellings}} AS are_many FROM _na_unknown),
-_na_needed AS (
-    SELECT _na_weights.* FROM _na_weights, (FROM _na_counted WHERE are_many)
-    UNION ALL
-    FROM (SELECT DISTINCT unnest(_na_features(spelling, culture)) AS feature FROM _na_unknown, _na_counted
-        WHERE NOT are_many)
-    JOIN _na_weights USING (feature)
-),
-_na_needed_weights AS (FROM _na_planned_as_small('_na_needed'))
-SELECT question_id, coalesce(candidate, key) AS given_name, is_married_name,
-    coalesce(evidence_count, 0) AS evidence_count,
+_na_unknown AS MATERIALIZED (FROM _na_planned_as_small('_na_unspelt'))
+SELECT question_id, coalesce(candidate, key) AS given_name, key, is_married_name, country_points, year_points,
+    world_count, coalesce(local_count, world_count, 0) AS evidence_count,
     coalesce(world_points, 10000 * _na_score_of(log_odds))::SMALLINT AS world_points,
-    coalesce(local_points, 10000 * _na_score_of(log_odds))::SMALLINT AS local_points,
-    CASE WHEN candidate IS NULL THEN 'model' WHEN is_local THEN 'country' ELSE 'world' END AS basis
-FROM _na_looked_up LEFT JOIN _na_spelling_odds('_na_unknown', '_na_needed_weights') USING (spelling, culture);
+    coalesce(year_points, country_points, 10000 * _na_score_of(log_odds))::SMALLINT AS local_points,
+    CASE WHEN candidate IS NULL THEN 'model' WHEN local_count IS NULL THEN 'world' ELSE 'country' END AS basis
+FROM _na_looked_up LEFT JOIN _na_released_spelling_odds('_na_unknown') USING (spelling, culture);

@@ -17,6 +17,7 @@ _STAGES = {
     "readings": ("odds.sql", "column.sql", "readings.sql"),
     "answers": ("given_names.sql", "answers.sql"),
 }
+_EXPLANATION = ("explain_reading.sql", "explain_sources.sql", "explain_answer.sql", "explanation.sql")
 
 
 def install_stages(connection: duckdb.DuckDBPyConnection) -> None:
@@ -31,5 +32,5 @@ def install_stages(connection: duckdb.DuckDBPyConnection) -> None:
         "male_from": MALE_FROM,
         "female_up_to": FEMALE_UP_TO,
     }
-    for file in (*chain(*_STAGES.values()), "score.sql"):
+    for file in (*chain(*_STAGES.values()), "score.sql", *_EXPLANATION):
         connection.execute(read_sql(__file__, file, values))

@@ -5,6 +5,7 @@ CREATE MACRO score_rows(_na_relation) AS TABLE
 WITH _na_stage_cells AS MATERIALIZED (FROM _na_cells(_na_relation)),
 _na_stage_words AS MATERIALIZED (FROM _na_word_facts('_na_stage_cells')),
 _na_stage_readings AS (FROM _na_readings('_na_stage_cells', '_na_stage_words'))
+SELECT row_id, given_name, country_code, maleness, perceived_gender, basis, evidence_count, reason, family_first
 FROM _na_answers('_na_stage_readings');
 
 CREATE MACRO _na_maleness(_na_name, _na_country, _na_birth_year) AS (
@@ -26,7 +27,7 @@ WITH _na_people AS MATERIALIZED (
     FROM (FROM query_table(_na_relation) UNION ALL BY NAME SELECT NULL AS cohort WHERE false)
 ),
 _na_grouped AS (
-    SELECT _na_people.cohort AS _na_group, _na_scores.given_name, _na_scores.maleness
+    SELECT _na_people.cohort AS _na_group, _na_scores.given_name, _na_scores.country_code, _na_scores.maleness
     FROM _na_people JOIN score_rows('_na_people') AS _na_scores ON _na_scores.row_id = _na_position
 )
 SELECT _na_group AS cohort, * EXCLUDE (_na_group) FROM _na_share('_na_grouped') ORDER BY _na_group NULLS LAST;
