@@ -4,7 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from nameatlas.assets import bangla, features, lexicon, lookups, models, places, pooling, predictions, rankings, studies
+from nameatlas.assets import (
+    bangla,
+    features,
+    lexicon,
+    lookups,
+    models,
+    overrides,
+    places,
+    pooling,
+    predictions,
+    rankings,
+    studies,
+)
 from nameatlas.assets.evidence import evidence_steps
 from nameatlas.assets.family_names import family_names_step
 from nameatlas.assets.graph import Graph
@@ -30,6 +42,7 @@ def graph(settings: Settings) -> Graph:
         *lookups.STEPS,
         *lexicon.STEPS,
         places.places,
+        *overrides.STEPS,
     ]
     return Graph(
         parts={

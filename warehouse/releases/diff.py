@@ -30,7 +30,8 @@ def compare(archive: Archive, old: Manifest, new: Manifest) -> Difference:
         values = {"male_from": MALE_FROM, "female_up_to": FEMALE_UP_TO, "otherwise": otherwise}
         query = read_sql(__file__, "relabelled.sql", values)
         added, removed = _names_only_in(connection, "new", "old"), _names_only_in(connection, "old", "new")
-        return Difference(sources, added, removed, connection.sql(query).pl())
+        relabelled = connection.sql(query).pl()
+    return Difference(sources + ["overrides"] * ("overrides" in relabelled["changed_by"]), added, removed, relabelled)
 
 
 def _unseen_causes(connection: duckdb.DuckDBPyConnection, changed: list[str]) -> str:

@@ -19,11 +19,13 @@ from nameatlas.warehouse.releases.archive import DATABASE, EXPORT, REPORT, Archi
 from nameatlas.warehouse.releases.drift import DriftError, measure_drift
 from nameatlas.warehouse.releases.export import export_by_country
 from nameatlas.warehouse.releases.manifest import Manifest, ReleasedPart, changed_sources
+from nameatlas.warehouse.releases.overrides import apply_overrides, as_released
 from nameatlas.warehouse.releases.prune import prune
 from nameatlas.warehouse.releases.selection import MAIN_PART, Selection
 from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.steps.store import Store
+from nameatlas.warehouse.tables.lookups import OVERRIDES
 
 Installer = Callable[[duckdb.DuckDBPyConnection], None]
 Report = Callable[[duckdb.DuckDBPyConnection, dict[str, Path]], str]
@@ -112,7 +114,7 @@ class Publisher:
         with self.archive.draft() as draft:
             draft.mkdir()
             manifest = self._write_database(draft / DATABASE, manifest, summaries, base)
-            self._write_export(draft / EXPORT, manifest, base)
+            self._write_export(draft, manifest, base)
             self._write_report(draft, manifest)
             return self.archive.add(draft, manifest)
 
@@ -131,7 +133,9 @@ class Publisher:
                     database.load_table(connection, self.store, record)
                 elif not only_adds:
                     database.copy_table(connection, base_file, record.name)
-            if base and MAIN_PART in base.tables and MAIN_PART not in unchanged:
+            if _has_overrides(manifest) and MAIN_PART not in unchanged:
+                apply_overrides(connection)
+            if base and MAIN_PART in base.tables and MAIN_PART not in _same_outputs(manifest, base):
                 manifest = self._checked_for_drift(connection, manifest, base)
             connection.execute("DETACH DATABASE IF EXISTS previous")
             database.store_manifest(connection, manifest)
@@ -151,12 +155,13 @@ class Publisher:
             self.warn(f"accepted {problem}")
         return replace(manifest, drift=asdict(drift) | {"against": base.id, "accepted": bool(excesses)})
 
-    def _write_export(self, folder: Path, manifest: Manifest, base: Manifest | None) -> None:
+    def _write_export(self, draft: Path, manifest: Manifest, base: Manifest | None) -> None:
         if base and MAIN_PART in _unchanged_tables(manifest, base) and self.archive.is_intact(base, EXPORT):
-            shutil.copytree(self.archive.folder(base.id) / EXPORT, folder, copy_function=os.link)
+            shutil.copytree(self.archive.folder(base.id) / EXPORT, draft / EXPORT, copy_function=os.link)
         elif record := manifest.tables.get(MAIN_PART):
             self.store.require_intact(record)
-            export_by_country(self.store.parquet(record), folder)
+            rows = pl.scan_parquet(self.store.parquet(record), glob=False)
+            export_by_country(as_released(rows, draft / DATABASE) if _has_overrides(manifest) else rows, draft / EXPORT)
 
     def _write_report(self, draft: Path, manifest: Manifest) -> None:
         if self.report:
@@ -177,6 +182,17 @@ def _install(install: Installer, connection: duckdb.DuckDBPyConnection, table: s
         ) from error
 
 
+def _has_overrides(manifest: Manifest) -> bool:
+    return OVERRIDES.name in manifest.tables and manifest.tables[OVERRIDES.name].row_count > 0
+
+
 def _unchanged_tables(manifest: Manifest, base: Manifest | None) -> set[str]:
+    """Those that can be copied from `base`. Its `predictions` holds its overrides."""
+    same = _same_outputs(manifest, base)
+    is_overridden = _has_overrides(manifest) or (base and _has_overrides(base))
+    return same - {MAIN_PART} if is_overridden and OVERRIDES.name not in same else same
+
+
+def _same_outputs(manifest: Manifest, base: Manifest | None) -> set[str]:
     before = {name: record.digest for name, record in base.tables.items()} if base else {}
     return {name for name, record in manifest.tables.items() if before.get(name) == record.digest}

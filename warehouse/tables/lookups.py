@@ -3,7 +3,7 @@
 import polars as pl
 
 from nameatlas.warehouse.schema import Column, Table
-from nameatlas.warehouse.tables.columns import COUNTRY_CODE, FOLDED_KEY, NAME_KEY, SHARE
+from nameatlas.warehouse.tables.columns import COUNTRY_CODE, FOLDED_KEY, MALENESS, NAME_KEY, SHARE
 
 _COUNTRY_ID = Column("country_id", pl.UInt8, "The country's number.", between=(1, 255))
 _CULTURE_ID = Column("culture_id", pl.UInt8, "The number of the country whose customs apply, or 0 for none.")
@@ -11,6 +11,7 @@ _CULTURE = Column("culture", pl.String, "Its naming culture: the countries whose
 _NAME_ID = Column("name_id", pl.Int32, "The name's number.", between=(0, None))
 _POINTS = Column("points", pl.Int16, "Maleness in ten-thousandths.", between=(0, 10_000), derived_from=("*.maleness",))
 _PEOPLE = Column("evidence_count", pl.Int32, "As in `predictions`.", between=(0, None))
+_NOTE = Column("note", pl.String, "Why, in the team's words.", nullable=True)
 
 
 def _odds(name: str, meaning: str, *derived_from: str) -> Column:
@@ -171,6 +172,33 @@ YEAR_ANSWERS = Table(
         _POINTS.but(derived_from=("evidence.male_count", "evidence.female_count")),
     ),
     key=("name_id", "country_id", "period"),
+    min_rows=0,
+)
+
+OVERRIDES = Table(
+    "overrides",
+    "A team's corrections, from the file that the setting `overrides` names. `predictions` holds them too.",
+    (
+        NAME_KEY,
+        COUNTRY_CODE.but(meaning="ISO 3166-1 alpha-2, or XK. NULL for wherever the basis would be `world`."),
+        MALENESS,
+        _NOTE,
+    ),
+    key=("name_key", "country_code"),
+    min_rows=0,
+)
+
+OVERRIDE_ANSWERS = Table(
+    "_na_overrides",
+    "Private: the rows of `overrides`, under their own keys and under folded ones.",
+    (
+        NAME_KEY,
+        _COUNTRY_ID.but(meaning="The country's number, or 0 for none.", between=None, derived_from=("*.country_code",)),
+        _POINTS,
+        Column("is_known", pl.Boolean, "Whether the name has a worldwide answer.", derived_from=("*.name_hash",)),
+        _NOTE,
+    ),
+    key=("name_key", "country_id"),
     min_rows=0,
 )
 

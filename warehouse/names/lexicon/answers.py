@@ -37,3 +37,8 @@ def year_answers_query(connection: duckdb.DuckDBPyConnection) -> str:
     """Reads `balanced_counts` too."""
     connection.register("countries", countries())
     return read_sql(__file__, "year_answers.sql")
+
+
+def override_answers_query(connection: duckdb.DuckDBPyConnection) -> str:
+    connection.register("countries", countries())
+    return read_sql(__file__, "override_answers.sql")

@@ -53,7 +53,8 @@ CREATE MACRO _na_question_id(_na_given, _na_is_phrase, _na_context) AS
     CASE WHEN _na_given IS NOT NULL THEN hash(_na_given, _na_is_phrase, _na_context) END;
 
 CREATE MACRO _na_blended(_na_answer, _na_local_share) AS
-    (_na_answer.world_points + _na_local_share * (_na_answer.local_points - _na_answer.world_points))::SMALLINT
+    coalesce(_na_answer.override_points,
+        _na_answer.world_points + _na_local_share * (_na_answer.local_points - _na_answer.world_points))::SMALLINT
         / 10000::DOUBLE;
 
 CREATE MACRO _na_with_clues(_na_maleness, _na_clues) AS
@@ -70,7 +71,7 @@ _na_found AS (FROM _na_given_name_answers('_na_questions')),
 _na_answered AS MATERIALIZED (FROM _na_planned_as_small('_na_found')),
 _na_settled AS (
     SELECT _na_asked.*, _na_phrase.question_id AS phrase_id, _na_blended(_na_other, local_share) AS other_maleness,
-        CASE WHEN could_be_whole
+        CASE WHEN could_be_whole OR _na_whole.basis = 'override'
                  OR coalesce(nullif(_na_whole.evidence_count, 0), _na_whole.world_count) >= {{counted_compound}}
              THEN _na_whole.question_id END AS whole_id
     FROM _na_asked
@@ -101,7 +102,7 @@ _na_scored AS (
 )
 SELECT * EXCLUDE (basis, evidence_count, reason), _na_country_code(country_id) AS country_code,
     CASE WHEN maleness >= {{male_from}} THEN 'male' WHEN maleness <= {{female_up_to}} THEN 'female'
-         WHEN maleness IS NULL THEN NULL WHEN evidence_count >= {{unisex_people}} THEN 'unisex'
+         WHEN maleness IS NULL THEN NULL WHEN evidence_count >= {{unisex_people}} OR basis = 'override' THEN 'unisex'
          ELSE 'uncertain' END AS perceived_gender,
     CASE WHEN maleness IS NULL THEN 'none' ELSE coalesce(basis, 'model') END AS basis,
     coalesce(evidence_count, 0)::BIGINT AS evidence_count,

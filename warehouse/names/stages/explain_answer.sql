@@ -25,8 +25,8 @@ SELECT row_id, 'worldwide' AS step,
 FROM query_table(_na_facts) WHERE world_count IS NOT NULL
 UNION ALL
 SELECT row_id, 'in the country', CASE
-    WHEN basis = 'country' THEN format('{} has evidence of its own, pooled with the rest: {}.',
-        place, _na_people_counted(evidence_count))
+    WHEN local_count IS NOT NULL THEN format('{} has evidence of its own, pooled with the rest: {}.',
+        place, _na_people_counted(local_count))
     WHEN country_points = world_points THEN format('{} has no evidence of its own, so the worldwide answer holds.', place)
     ELSE format('{} has no evidence of its own, so the answer is that for its naming culture.', place) END,
     country_points / 10000
@@ -35,16 +35,26 @@ UNION ALL
 SELECT row_id, 'birth year', CASE
     WHEN born IS NULL THEN 'Not used: it has no four-digit year.'
     WHEN country_id IS NULL THEN format('{} is not used: births are listed by country, and there is none.', born)
+    WHEN basis = 'override' THEN format('{} is not used: an override holds for all years.', born)
     WHEN year_points IS NULL THEN format('{} is not used: no births in {} set those years apart.', born, place)
     ELSE format('{} is used: births in {} around that year update the answer.', born, place) END,
-    year_points / 10000
+    CASE WHEN basis <> 'override' THEN year_points / 10000 END
 FROM query_table(_na_facts) WHERE has_birth_year AND refusal IS NULL
 UNION ALL
 SELECT row_id, 'family name',
     format('It is at home in {} ({} sure), where the given name scores {:.4f}.',
         place, _na_percent(country_weight), local_points / 10000),
     own_maleness
-FROM query_table(_na_facts) WHERE country_id IS NULL AND country_weight > 0 AND local_points <> world_points;
+FROM query_table(_na_facts)
+WHERE country_id IS NULL AND country_weight > 0 AND local_points <> world_points AND basis <> 'override'
+UNION ALL
+SELECT row_id, 'override',
+    concat(CASE WHEN override_id IS NULL THEN format('The one without a country is not used: {} has evidence of its own.', place)
+                WHEN override_id = 0 THEN 'The overrides set it wherever a country has no evidence of its own.'
+                ELSE format('The overrides set it for {}.', place) END, ' Note: ' || note),
+    override_points / 10000
+FROM query_table(_na_facts) JOIN _na_overrides AS _na_override
+    ON name_key = given_name AND _na_override.country_id = coalesce(override_id, 0);
 
 -- In: `_na_input_rows`. Out: the titles and signs of sex in each row's name, as they are typed.
 CREATE MACRO _na_signs(_na_people) AS TABLE

@@ -26,21 +26,28 @@ WITH _na_tried AS (
 -- Apart, or DuckDB may join the large tables to each other first.
 _na_known AS MATERIALIZED (
     FROM (FROM _na_tried WHERE candidate <> '') JOIN _na_world_answers ON name_hash = _na_hash(candidate)
+    UNION ALL BY NAME
+    FROM _na_tried WHERE candidate IN (SELECT name_key FROM _na_overrides WHERE NOT is_known)
 ),
 _na_world AS MATERIALIZED (
     SELECT _na_known.*, _na_grid.points[asked_id] AS grid_points FROM _na_known LEFT JOIN _na_grid USING (name_id)
 )
 SELECT question_id, candidate, _na_world.points AS world_points, _na_world.evidence_count AS world_count,
     coalesce(_na_local.points, grid_points, _na_world.points) AS country_points, _na_year.points AS year_points,
-    CASE WHEN has_country AND is_local THEN _na_local.evidence_count END AS local_count
+    CASE WHEN has_country AND is_local THEN _na_local.evidence_count END AS local_count,
+    _na_override.points AS override_points, _na_override.country_id AS override_id
 FROM _na_world
 LEFT JOIN _na_country_answers AS _na_local ON _na_local.name_id = _na_world.name_id AND _na_local.country_id = asked_id
 LEFT JOIN _na_year_answers AS _na_year
     ON _na_year.name_id = _na_world.name_id AND _na_year.country_id = asked_id AND _na_year.period = _na_world.period
--- Several words count as one name only by the country's own row: Andrea Maria is not Italian.
-WHERE NOT (is_phrase AND has_country AND contains(candidate, ' '))
-    OR coalesce(_na_local.points, grid_points) IS NOT NULL
-QUALIFY preference = min(preference) OVER (PARTITION BY question_id);
+-- An override without a country leaves a country's own evidence alone.
+LEFT JOIN _na_overrides AS _na_override ON _na_override.name_key = candidate
+    AND CASE _na_override.country_id WHEN 0 THEN (has_country AND is_local) IS NOT TRUE
+             ELSE has_country AND _na_override.country_id = asked_id END
+WHERE _na_override.points IS NOT NULL OR coalesce(_na_local.points, grid_points) IS NOT NULL
+    -- Several words count as one name only by the country's own row: Andrea Maria is not Italian.
+    OR _na_world.points IS NOT NULL AND NOT (is_phrase AND has_country AND contains(candidate, ' '))
+QUALIFY row_number() OVER (PARTITION BY question_id ORDER BY preference, override_id DESC) = 1;
 
 -- In: `spelling` and `culture`. Out: their `log_odds`, by the release's weights.
 CREATE MACRO _na_released_spelling_odds(_na_spellings) AS TABLE
@@ -78,8 +85,10 @@ _na_looked_up AS MATERIALIZED (
 _na_unspelt AS (SELECT spelling, culture FROM _na_looked_up WHERE spelling IS NOT NULL),
 _na_unknown AS MATERIALIZED (FROM _na_planned_as_small('_na_unspelt'))
 SELECT question_id, coalesce(candidate, key) AS given_name, key, is_married_name, country_points, year_points,
-    world_count, coalesce(local_count, world_count, 0) AS evidence_count,
+    world_count, local_count, override_points, override_id,
+    CASE WHEN override_points IS NULL THEN coalesce(local_count, world_count, 0) ELSE 0 END AS evidence_count,
     coalesce(world_points, 10000 * _na_score_of(log_odds))::SMALLINT AS world_points,
     coalesce(year_points, country_points, 10000 * _na_score_of(log_odds))::SMALLINT AS local_points,
-    CASE WHEN candidate IS NULL THEN 'model' WHEN local_count IS NULL THEN 'world' ELSE 'country' END AS basis
+    CASE WHEN candidate IS NULL THEN 'model' WHEN override_points IS NOT NULL THEN 'override'
+         WHEN local_count IS NULL THEN 'world' ELSE 'country' END AS basis
 FROM _na_looked_up LEFT JOIN _na_released_spelling_odds('_na_unknown') USING (spelling, culture);
