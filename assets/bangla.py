@@ -9,6 +9,8 @@ from nameatlas.warehouse.tables.evidence import GIVEN_NAME_SPREAD, NAME_TOTALS, 
 from nameatlas.warehouse.tables.studies import BANGLA_LIST, BANGLA_SCORES, BANGLA_WEIGHTS
 
 _WORDS_FILE = "names_and_words.parquet"
+# For measuring the distilled weights: the list, and the scores to distil when each fold is left out.
+LABELLED_FILE, FOLDS_FILE = "labelled.parquet", "without_each_fold.parquet"
 _ACCURACY_FLOOR = 0.85
 
 
@@ -29,26 +31,33 @@ def unseen_names_are_mostly_right(work: Work) -> list[Finding]:
 def bangla_scores(work: Work) -> pl.DataFrame:
     from threadpoolctl import threadpool_limits
 
+    from nameatlas.models.bangla import scores
+    from nameatlas.models.bangla.classifier import Classifier
     from nameatlas.models.bangla.labelled import labelled_names
-    from nameatlas.models.bangla.scores import clues_without_the_list, evaluated, known_names, scored_names_and_words
     from nameatlas.models.bangla.witnesses import statements_of
 
     labelled = labelled_names(work.scan(BANGLA_LIST).collect(), work.settings.seed)
-    names = known_names(work.scan(NAMES))
+    names = scores.known_names(work.scan(NAMES))
     statements = statements_of(work.scan(NAME_TOTALS), work.scan(NAMES), work.scan(GIVEN_NAME_SPREAD))
     with threadpool_limits(1, "blas"):  # on vectors this short, more threads only wait for each other
-        by_word = clues_without_the_list(statements, labelled, names)
-        work.save_metrics(evaluated(labelled, by_word))
-        scores = scored_names_and_words(labelled, names, by_word)
-    scores.write_parquet(work.out / _WORDS_FILE)
-    return scores.filter(pl.col("name_key").is_in(names.implode()))
+        by_word = scores.clues_without_the_list(statements, labelled, names)
+        names_and_words = pl.concat([names, by_word["word"]]).unique().sort()
+        classifier = Classifier(pl.concat([labelled["name_key"], names_and_words]), by_word)
+        measured = {"nameatlas": classifier, "nameatlas_list_only": Classifier(labelled["name_key"], None)}
+        work.save_metrics(pl.concat(scores.evaluated(*each, labelled) for each in measured.items()))
+        scores.scored_without_each_fold(classifier, labelled, names_and_words).write_parquet(work.out / FOLDS_FILE)
+        found = scores.scored(classifier, labelled, names_and_words)
+    labelled.write_parquet(work.out / LABELLED_FILE)
+    found.write_parquet(work.out / _WORDS_FILE)
+    return found.filter(pl.col("name_key").is_in(names.implode()))
 
 
 @step(BANGLA_WEIGHTS, "models", inputs=[BANGLA_SCORES], kinds=["scikitlearn"])
 def bangla_weights(work: Work) -> pl.DataFrame:
-    from nameatlas.models.bangla.distillation import distilled_weights
+    from nameatlas.models.bangla.distillation import Distiller
 
-    return distilled_weights(pl.read_parquet(work.folder(BANGLA_SCORES) / _WORDS_FILE, glob=False))
+    scores = pl.read_parquet(work.folder(BANGLA_SCORES) / _WORDS_FILE, glob=False)
+    return Distiller(scores["name_key"]).weights(scores)
 
 
 STEPS: list[Step] = [bangla_scores, bangla_weights]

@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
@@ -33,8 +34,7 @@ def word_clues(words: pl.Series, witnesses: pl.DataFrame) -> pl.DataFrame:
         heard = witnesses.join(sounds, on=key, how="semi").group_by(key)
         odds = heard.agg(_log_odds(circle).alias(f"{circle}_{key}") for circle in CIRCLES)
         sounds = sounds.join(odds, on=key, how="left", maintain_order="left")
-    taught = {"+".join(circles): _taught(sounds["sound"], witnesses, circles) for circles in _TEACHERS}
-    clues = sounds.drop("sound", "outline").with_columns(**taught)
+    clues = sounds.drop("sound", "outline").with_columns(**_taught(sounds["sound"], witnesses))
     # Rounded, because a sum in parallel differs from run to run in its last digits.
     return clues.with_columns((pl.exclude("word").fill_null(0) / 2).tanh().round(6))
 
@@ -60,9 +60,21 @@ def _log_odds(circle: str) -> pl.Expr:
     return ((men + _PRIOR_WEIGHT) / (women + _PRIOR_WEIGHT)).log()
 
 
-def _taught(sounds: pl.Series, witnesses: pl.DataFrame, circles: tuple[str, ...]) -> np.ndarray:
+def _taught(sounds: pl.Series, witnesses: pl.DataFrame) -> dict[str, np.ndarray]:
+    """Each teacher's log odds for `sounds`. Their lessons overlap, so the pieces are counted once for all."""
+    lessons = {"+".join(circles): _lessons(witnesses, circles) for circles in _TEACHERS}
+    counted = pl.concat([sounds, *(each["sound"] for each in lessons.values())]).unique().sort()
+    counts = CountVectorizer(analyzer=pieces, binary=True).fit_transform(counted)
+
+    def counts_of(some: pl.Series) -> sparse.csr_matrix:
+        return counts[counted.search_sorted(some).to_numpy()]
+
+    return {name: _learned(each, counts_of(each["sound"]), counts_of(sounds)) for name, each in lessons.items()}
+
+
+def _lessons(witnesses: pl.DataFrame, circles: tuple[str, ...]) -> pl.DataFrame:
     weight = pl.col("weight")
-    lessons = (
+    return (
         witnesses.select("sound", "male_share", weight=pl.sum_horizontal(circles))
         .filter(weight > 0)
         .group_by("sound")
@@ -71,10 +83,13 @@ def _taught(sounds: pl.Series, witnesses: pl.DataFrame, circles: tuple[str, ...]
         .sort("weight", "sound", descending=True)
         .head(_MOST_TAUGHT)
     )
+
+
+def _learned(lessons: pl.DataFrame, taught: sparse.csr_matrix, asked: sparse.csr_matrix) -> np.ndarray:
     male = (lessons["lean"] > 0).to_numpy()
     if len(set(male)) < 2:
-        return np.zeros(len(sounds))
-    counter = CountVectorizer(analyzer=pieces, min_df=2, binary=True)
+        return np.zeros(asked.shape[0])
+    repeated = taught.getnnz(axis=0) > 1
     model = LogisticRegression(C=0.1, solver="liblinear", dual=True, random_state=0)
-    model.fit(counter.fit_transform(lessons["sound"]), male, (lessons["weight"] * lessons["lean"].abs()).to_numpy())
-    return model.decision_function(counter.transform(sounds))
+    model.fit(taught[:, repeated], male, (lessons["weight"] * lessons["lean"].abs()).to_numpy())
+    return model.decision_function(asked[:, repeated])

@@ -1,16 +1,14 @@
 """The paper's measures of a model of Bangla names, on one split or over the folds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 from scipy import stats
 from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
 
+from nameatlas.models.bangla.labelled import without_given_names
 from nameatlas.models.metrics import score_metrics
-
-# From the names to learn from and the names to test, the maleness of the latter.
-Scorer = Callable[[pl.DataFrame, pl.DataFrame], np.ndarray]
 
 
 def paper_metrics(tested: pl.DataFrame, maleness: np.ndarray) -> dict[str, float]:
@@ -29,18 +27,17 @@ def paper_metrics(tested: pl.DataFrame, maleness: np.ndarray) -> dict[str, float
 
 
 def fold_splits(labelled: pl.DataFrame) -> list[tuple[pl.DataFrame, pl.DataFrame]]:
-    """For each fold, the names of the other folds and its own."""
-    folds = labelled["fold"].unique().sort()
-    return [(labelled.filter(pl.col("fold") != fold), labelled.filter(fold=fold)) for fold in folds]
+    """For each fold, the names that hold none of its given names, and its own."""
+    return [(without_given_names(labelled, tested), tested) for tested in folds_of(labelled)]
 
 
-def cross_validate(labelled: pl.DataFrame, scorer: Scorer) -> dict[str, float]:
-    return fold_metrics(labelled, [scorer(others, tested) for others, tested in fold_splits(labelled)])
+def folds_of(labelled: pl.DataFrame) -> list[pl.DataFrame]:
+    return labelled.sort("fold", maintain_order=True).partition_by("fold")
 
 
 def fold_metrics(labelled: pl.DataFrame, scores: Sequence[np.ndarray]) -> dict[str, float]:
     """Each measure over all names, from each fold's `scores`, with a 95% interval from the spread of the folds."""
-    folds = [tested for _, tested in fold_splits(labelled)]
+    folds = folds_of(labelled)
     by_fold = pl.DataFrame([paper_metrics(fold, each) for fold, each in zip(folds, scores, strict=True)])
     metrics = paper_metrics(pl.concat(folds), np.concatenate(scores))
     for name, spread in by_fold.to_dict().items():

@@ -3,10 +3,11 @@ import polars as pl
 import pytest
 from scipy.special import expit
 
-from nameatlas.models.bangla.classifier import unseen_maleness
+from nameatlas.models.bangla.classifier import Classifier
 from nameatlas.models.bangla.clues import word_clues
-from nameatlas.models.bangla.evaluation import cross_validate, paper_metrics
+from nameatlas.models.bangla.evaluation import fold_metrics, fold_splits, paper_metrics
 from nameatlas.models.bangla.labelled import labelled_names
+from nameatlas.models.bangla.scores import scored_without_each_fold
 from nameatlas.models.bangla.sounds import bangla_sound, latin_sound, outline
 from nameatlas.models.bangla.witnesses import statements_of, witnesses
 from nameatlas.warehouse.errors import MissingInputError
@@ -83,9 +84,22 @@ def test_a_latin_name_lends_its_sex_to_the_bangla_one_that_sounds_like_it():
 
 
 def test_a_tested_names_own_label_cannot_change_its_score(labelled):
-    tested = labelled.head(200)
-    flipped = pl.concat([tested.with_columns(male=1 - pl.col("male")), labelled.slice(200)])
-    assert np.array_equal(unseen_maleness(labelled, tested, None), unseen_maleness(flipped, tested, None))
+    few = labelled.filter(pl.col("fold") < 3)
+    flipped = few.with_columns(male=pl.when(pl.col("fold") == 0).then(1 - pl.col("male")).otherwise("male"))
+    classifier = Classifier(few["name_key"], None)
+    first, second = (scored_without_each_fold(classifier, each, few["name_key"]) for each in (few, flipped))
+    assert first.filter(fold=0).equals(second.filter(fold=0))
+    assert not first.filter(fold=1).equals(second.filter(fold=1))
+    assert set(first.filter(fold=0)["name_key"]).isdisjoint(few.filter(fold=0)["name_key"])
+
+
+def test_a_given_name_is_in_one_fold_and_is_not_taught_as_another_names_second_word(bangla_list):
+    names = bangla_list["name"]
+    longer = bangla_list.head(300).with_columns(name=names[0] + " " + pl.col("name"))
+    labelled = labelled_names(pl.concat([bangla_list.head(300), longer]), seed=0)
+    assert labelled.filter(given=names[0])["fold"].n_unique() == 1
+    for others, tested in fold_splits(labelled):
+        assert set(tested["given"]).isdisjoint(" ".join(others["name_key"]).split())
 
 
 def test_female_is_the_positive_class():
@@ -102,7 +116,7 @@ def test_cross_validation_keeps_the_folds_apart_and_gives_an_interval_of_the_rig
         wrong = np.random.default_rng(tested["fold"][0]).random(tested.height) < 0.2
         return np.abs(tested["male"].to_numpy() - wrong) * 0.8 + 0.1
 
-    metrics = cross_validate(labelled, right_four_times_in_five)
+    metrics = fold_metrics(labelled, [right_four_times_in_five(*split) for split in fold_splits(labelled)])
     binomial_error = np.sqrt(0.8 * 0.2 / labelled.height)
     assert metrics["accuracy"] == pytest.approx(0.8, abs=3 * binomial_error)
     for margin in (metrics["accuracy"] - metrics["accuracy_low"], metrics["accuracy_high"] - metrics["accuracy"]):
@@ -131,6 +145,10 @@ def test_the_steps_score_listed_names_and_distil_the_rule_for_new_ones(bangla_li
     man, woman = (expit(connection.execute(summed, [name]).fetchall()[0][0]) for name in ("হাফিজুল", "হাফিজা"))
     assert man > 0.8
     assert woman < 0.2
+
+    run_step(settings, "_na_weights")
+    measured = pl.read_parquet(run_step(settings, "unknown_names")[1] / "metrics.parquet")
+    assert measured.filter(dataset="bangla", metric="accuracy")["value"].item() > 0.95
 
 
 @pytest.mark.parametrize("name", ["bangla_scores", "bangla_weights", "bangla_study"])

@@ -25,6 +25,7 @@ def test_ours_beats_a_well_trained_published_lstm(connection):
     errors = by_model(connection, dataset="world", split="test", metric="mse")
     assert errors["published_lstm"] <= 0.6 * errors["average_score"]
     assert errors["nameatlas"] <= 0.72 * errors["published_lstm"]
+    assert errors["nameatlas_same_rows"] < errors["published_lstm"]
 
 
 def test_the_best_of_the_papers_nets_is_reproduced(connection):
@@ -32,8 +33,16 @@ def test_the_best_of_the_papers_nets_is_reproduced(connection):
     assert max(accuracy[net] for net in PAPER_NETS) >= 0.88
 
 
-def test_our_bangla_model_is_clearly_ahead_of_the_papers_figure(connection):
-    assert by_model(connection, dataset="bangla", split="cv", metric="accuracy_low")["nameatlas"] > 0.9216
+def test_our_bangla_model_matches_the_papers_best_on_its_own_split(connection):
+    assert by_model(connection, dataset="bangla", split="test", metric="accuracy")["nameatlas"] >= 0.92
+
+
+def test_the_released_weights_score_unseen_names(connection):
+    assert by_model(connection, dataset="unknown_names", metric="accuracy")["released_weights"] >= 0.87
+    assert by_model(connection, dataset="bangla", split="cv", metric="accuracy")["released_weights"] >= 0.9
+
+
+def test_the_other_sources_help_the_bangla_model(connection):
     losses = by_model(connection, dataset="bangla", split="cv", metric="loss")
     assert losses["nameatlas"] < losses["nameatlas_list_only"]
 

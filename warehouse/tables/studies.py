@@ -27,6 +27,10 @@ BANGLA_WEIGHTS = Table(
     published=False,
 )
 
+UNKNOWN_NAMES = Artifact(
+    "unknown_names", "How well the release's n-gram weights, added up in SQL, score names that they have never met."
+)
+
 WORLD_STUDY = Artifact(
     "world_study", "Seshadri's country LSTM beside an average score and our character model, on one split by name."
 )
