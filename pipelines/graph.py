@@ -20,9 +20,11 @@ from nameatlas.assets import (
 from nameatlas.assets.evidence import evidence_steps
 from nameatlas.assets.family_names import family_names_step
 from nameatlas.assets.graph import Graph
+from nameatlas.assets.popularity import install_popularity
 from nameatlas.assets.report import release_report
 from nameatlas.assets.sources import source_steps
 from nameatlas.assets.step import Step
+from nameatlas.assets.unknown_names import unknown_names
 from nameatlas.warehouse.names.install import install
 from nameatlas.warehouse.releases.similar_names import install_similar_names
 from nameatlas.warehouse.settings import Settings
@@ -43,6 +45,7 @@ def graph(settings: Settings) -> Graph:
         *lexicon.STEPS,
         places.places,
         *overrides.STEPS,
+        unknown_names,
     ]
     return Graph(
         parts={
@@ -51,7 +54,7 @@ def graph(settings: Settings) -> Graph:
             "studies": studies.STEPS,
         },
         exclusions=_exclusions,
-        macros={"predictions": install, "name_features": install_similar_names},
+        macros={"predictions": install, "evidence": install_popularity, "name_features": install_similar_names},
         report=release_report,
         extras={"features": rankings.ASSETS},
     )
