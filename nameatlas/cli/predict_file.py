@@ -28,11 +28,21 @@ def predict_file(arguments: argparse.Namespace) -> None:
             table = fitting_a_sheet(table)
         labels, tally = new_labels(SCORE_COLUMNS, table), Tally(people.columns)
         batches = _scored(connection, table, people.columns, labels, tally)
-        deliver(replace(table, headings=[*table.headings, *labels], batches=batches), arguments.output)
+        headings, metadata = [*table.headings, *labels], release_metadata(connection, kind)
+        deliver(replace(table, headings=headings, batches=batches, metadata=metadata), arguments.output)
     for note in tally.notes():
         tell(note)
     if kind:
         tell(f"Wrote {tally.rows:,} rows to {arguments.output}.")
+
+
+def release_metadata(connection: duckdb.DuckDBPyConnection, kind: Format | None) -> dict[str, str]:
+    """Which release the figures come from, for the formats that have a place for it."""
+    if kind not in (Format.PARQUET, Format.WORKBOOK):
+        return {}
+    from nameatlas.warehouse.releases.manifest import Manifest
+
+    return {"nameatlas_content_id": Manifest.of_release(connection).content_id}
 
 
 def _refuse_to_lose_anything(table: TableStream) -> None:

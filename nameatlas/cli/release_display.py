@@ -23,6 +23,7 @@ def plain_console(stderr: bool = False) -> Console:
 def show_release(console: Console, settings: Settings, manifest: Manifest) -> None:
     held = ", held by a rollback" if Archive(settings.home).state().held else ""
     console.print(f"Release {manifest.id}, made {manifest.created_at}{held}", style="bold")
+    console.print(_wrapped("content id", manifest.content_id))
     for label, path in {
         "database": settings.release,
         "parquet": settings.home / EXPORT,

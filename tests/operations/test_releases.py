@@ -208,7 +208,7 @@ def test_a_build_over_a_copied_release_takes_the_next_id_and_keeps_the_copy(firs
 
 def test_a_manifest_from_a_later_version_is_refused_in_words(toy):
     path = Archive(toy.home).folder(1) / "manifest.json"
-    later = json.loads(path.read_text()) | {"format": 2}
+    later = json.loads(path.read_text()) | {"format": 99}
     path.unlink()
     path.write_text(json.dumps(later))
     with pytest.raises(NameAtlasError, match="made by a newer nameatlas"):

@@ -84,7 +84,9 @@ def test_parquet_keeps_its_types_and_metadata_across_batches(run, monkeypatch):
     pq.write_table(ARROW, "in.parquet")
     run("predict", "in.parquet", "-o", "out.parquet")
     before, after = pq.read_table("in.parquet"), pq.read_table("out.parquet")
-    assert after.drop_columns(list(SCORE_COLUMNS)).schema.equals(before.schema, check_metadata=True)
+    content_id = after.schema.metadata[b"nameatlas_content_id"]
+    expected = before.schema.with_metadata(before.schema.metadata | {b"nameatlas_content_id": content_id})
+    assert after.drop_columns(list(SCORE_COLUMNS)).schema.equals(expected, check_metadata=True)
     assert repr(after.select(before.column_names).to_pylist()) == repr(before.to_pylist())
     assert after["perceived_gender"].to_pylist() == ["male", "female", None]
 

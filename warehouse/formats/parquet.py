@@ -57,7 +57,8 @@ def _batches(parts: Iterator[pa.RecordBatch], schema: pa.Schema) -> Iterator[Bat
 def write_parquet(table: TableStream, file: BinaryIO) -> None:
     parts = (_arrow(batch, table.original_width) for batch in table.batches)
     first = next(parts)
-    with pq.ParquetWriter(file, first.schema) as writer:
+    added = {key.encode(): value.encode() for key, value in table.metadata.items()}
+    with pq.ParquetWriter(file, first.schema.with_metadata((first.schema.metadata or {}) | added)) as writer:
         for part in chain([first], parts):
             writer.write_table(part)
 

@@ -1,7 +1,7 @@
 """A table on its way from one file to another."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import count
 from pathlib import Path
@@ -58,6 +58,7 @@ class TableStream:
     assumption: str | None = None  # what the user should hear of an encoding that was not named and is not Unicode
     byte_order_mark: bool = False
     files: Sequence[Path] = ()
+    metadata: Mapping[str, str] = field(default_factory=dict)  # written where the format has a place for it
 
     @property
     def columns(self) -> list[str]:

@@ -36,6 +36,8 @@ def write_workbook(table: TableStream, file: BinaryIO) -> None:
         raise _too_much(f"{MAX_COLUMNS:,} columns")
     table = fitting_a_sheet(table)
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+        for key, value in table.metadata.items():
+            book.set_custom_property(key, value)
         sheet = book.add_worksheet()
         formats = {kind: book.add_format({"num_format": pattern}) for kind, pattern in _TIME_FORMATS.items()}
         sheet.freeze_panes(1, 0)

@@ -65,7 +65,8 @@ def copy_table(connection: duckdb.DuckDBPyConnection, database: Path, name: str)
 
 def store_manifest(connection: duckdb.DuckDBPyConnection, manifest: Manifest) -> None:
     columns = ", ".join(f"? AS {name}" for name in RELEASE_MANIFEST.schema)
-    row = [manifest.id, manifest.format, manifest.created_at, json.dumps(asdict(manifest), default=str)]
+    text = json.dumps(asdict(manifest), default=str)
+    row = [manifest.id, manifest.format, manifest.created_at, text, manifest.content_id]
     connection.execute(f"CREATE OR REPLACE TABLE {RELEASE_MANIFEST.name} AS SELECT {columns}", row)
 
 

@@ -23,4 +23,5 @@ def _row(manifest: Manifest, previous: Manifest | None, state: State) -> dict[st
         "sources": sum(name.startswith("raw_") and not record.absent for name, record in manifest.records.items()),
         "predictions": predictions.row_count if predictions else 0,
         "changed_sources": " ".join(changed_sources(previous, manifest)) if previous else "",
+        "content_id": manifest.content_id,
     }

@@ -1,12 +1,25 @@
 """What a release was made from. Every later version must be able to read what this one writes."""
 
+import json
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
-from nameatlas.warehouse.errors import NameAtlasError
-from nameatlas.warehouse.steps.store import Record
+import duckdb
 
-FORMAT = 1
+from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.files import fingerprint
+from nameatlas.warehouse.steps.store import Record
+from nameatlas.warehouse.steps.versions import code_version
+
+FORMAT = 2
+# They tell how a build went, in words that differ from one machine to the next, and no answer depends on them.
+_ABOUT_THE_BUILD = ("sources", "dropped_rows")
+
+
+def _macros_version() -> str:
+    """By its path, since an import would make every step that reads a manifest depend on the macros."""
+    return code_version(Path(__file__).parents[1] / "names" / "install.py")
 
 
 @dataclass(frozen=True)
@@ -43,6 +56,17 @@ class Manifest:
     drift: dict[str, Any] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)  # relative path -> SHA-256
     format: int = FORMAT
+    macros_version: str = field(default_factory=_macros_version)  # of the scoring macros alone
+
+    @property
+    def content_id(self) -> str:
+        """The same in every home that holds the same answers and macros, whatever its `id` and its other parts."""
+        answering = self.parts.get("predictions")
+        tables = answering.tables if answering else list(self.tables)
+        hashes = {
+            name: self.tables[name].files.get(f"{name}.parquet") for name in tables if name not in _ABOUT_THE_BUILD
+        }
+        return fingerprint([hashes, self.macros_version])
 
     @property
     def records(self) -> dict[str, Record]:
@@ -56,9 +80,15 @@ class Manifest:
     def from_dict(cls, stored: dict[str, Any]) -> "Manifest":
         if stored["format"] > FORMAT:
             raise NameAtlasError(f"release {stored['id']} was made by a newer nameatlas: upgrade to work with it")
-        return replace(
-            cls(**stored), parts={name: ReleasedPart.from_dict(part) for name, part in stored["parts"].items()}
-        )
+        parts = {name: ReleasedPart.from_dict(part) for name, part in stored["parts"].items()}
+        # Format 1 has only the wider `code_version` to stand for its macros.
+        return cls(**{"macros_version": stored["code_version"], **stored, "parts": parts})
+
+    @classmethod
+    def of_release(cls, connection: duckdb.DuckDBPyConnection) -> "Manifest":
+        """The one inside an open release."""
+        [(text,)] = connection.sql("SELECT manifest FROM release_manifest").fetchall()
+        return cls.from_dict(json.loads(text))
 
 
 def merged_records(parts: dict[str, ReleasedPart]) -> dict[str, Record]:

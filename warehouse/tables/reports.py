@@ -38,5 +38,6 @@ RELEASE_MANIFEST = Table(
         Column("format", pl.Int64, "The version of the manifest's layout."),
         Column("created_at", pl.String, "When it was made, in ISO 8601."),
         Column("manifest", pl.String, "JSON: input hashes, code versions, settings, checks and metrics."),
+        Column("content_id", pl.String, "A hash of its answers and macros, the same in every home that holds them."),
     ),
 )
