@@ -8,7 +8,9 @@ import polars as pl
 from nameatlas.models.plots import leaderboard
 from nameatlas.models.plots.leaderboard import Grid
 from nameatlas.models.plots.pages import report_page
+from nameatlas.warehouse.releases.manifest import Manifest
 from nameatlas.warehouse.tables.models import POOLING
+from nameatlas.warehouse.tables.raw import SOURCES
 from nameatlas.warehouse.tables.reports import MODEL_METRICS, QUALITY_RESULTS, RELEASE_MANIFEST
 from nameatlas.warehouse.tables.studies import BANGLA_STUDY, WORLD_STUDY
 
@@ -26,13 +28,17 @@ _LOOKED_UP = """
 def release_report(connection: duckdb.DuckDBPyConnection, folders: dict[str, Path]) -> str:
     """`folders` holds the store's folder for each step. A part that the release lacks is left out of the page."""
     tables = {name for (name,) in connection.execute("SHOW TABLES").fetchall()}
-    metrics, checks, manifest = (
+    metrics, checks, sources = (
         connection.table(table.name).pl() if table.name in tables else pl.DataFrame(schema=table.schema)
-        for table in (MODEL_METRICS, QUALITY_RESULTS, RELEASE_MANIFEST)
+        for table in (MODEL_METRICS, QUALITY_RESULTS, SOURCES)
     )
     coverage = connection.sql(_COVERAGE).pl() if "predictions" in tables else None
     return report_page(
-        release=next(manifest.iter_rows(named=True), None),
+        release=Manifest.of_release(connection) if RELEASE_MANIFEST.name in tables else None,
+        shipped=leaderboard.shipped_board(metrics),
+        loaded=sources.filter(status="loaded").height,
+        missing=_left_out(sources, "missing"),
+        excluded=_left_out(sources, "excluded"),
         world=leaderboard.world_board(metrics),
         by_country=leaderboard.country_board(metrics),
         bangla=leaderboard.bangla_board(metrics),
@@ -43,6 +49,11 @@ def release_report(connection: duckdb.DuckDBPyConnection, folders: dict[str, Pat
         checks=checks.sort("success", "table_name", maintain_order=True).to_dicts(),
         pictures=_pictures(folders, coverage),
     )
+
+
+def _left_out(sources: pl.DataFrame, status: str) -> Grid:
+    rows = sources.filter(status=status).sort("source_id").select("source_id", "country_code", "publisher", "note")
+    return Grid(["Source", "Country", "Publisher", "Why"], list(map(list, rows.fill_null("").iter_rows())), labels=4)
 
 
 def _pictures(folders: dict[str, Path], coverage: pl.DataFrame | None) -> dict[str, str]:

@@ -11,6 +11,15 @@ _BANGLA_SPLITS = ("train", "validation", "test")
 _BANGLA_MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F1", "roc_auc": "ROC AUC", "loss": "Loss"}
 _WORLD_MEASURES = {"mse": "MSE", "mae": "MAE", "accuracy": "Accuracy"}
 
+# The ways in which a release comes to an answer: the model, dataset and split that measure each.
+_SHIPPED = {
+    "A known name, in a country that has no counts of it": ("pooling", "held_out_evidence", "test"),
+    "A name that no source knows": ("released_weights", "unknown_names", "test"),
+    "A name in Bangla script that only other lists know": ("nameatlas", "bangla", "cv"),
+    "A given name in Bangla script that no source knows": ("released_weights", "bangla", "cv"),
+}
+_SHIPPED_MEASURES = {"accuracy": "Accuracy", "mse": "MSE", "calibration_error": "Calibration error"}
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -25,6 +34,14 @@ def figure(value: float | None) -> str:
     return "" if value is None else f"{value:,.0f}" if abs(value) >= 100 else f"{value:.4f}"
 
 
+def shipped_board(metrics: pl.DataFrame) -> Grid:
+    found = {label: _found(metrics, *measured) for label, measured in _SHIPPED.items()}
+    rows = [
+        [label, *map(figure, map(each.get, _SHIPPED_MEASURES))] for label, each in found.items() if "accuracy" in each
+    ]
+    return Grid(["The answer for", *_SHIPPED_MEASURES.values()], rows)
+
+
 def world_board(metrics: pl.DataFrame) -> Grid:
     def row(label: str, found: dict[str, float]) -> list[str]:
         return [label, *(figure(found.get(measure)) for measure in _WORLD_MEASURES)]
@@ -32,10 +49,9 @@ def world_board(metrics: pl.DataFrame) -> Grid:
     ranked = metrics.filter(dataset="world", split="test", metric="mse").sort("value")["model"]
     rows = [row(model, _found(metrics, model, "world", "test")) for model in ranked]
     if by_row := _found(metrics, "published_lstm", "world_by_row", "test"):
-        rows += [
-            row("published_lstm, split by row", by_row),
-            row("As published (WGND 1.0, by row)", _published("world")),
-        ]
+        rows.append(row("published_lstm, split by row", by_row))
+    if rows:
+        rows.append(row("As published (WGND 1.0, by row)", _published("world")))
     return Grid(["Model", *_WORLD_MEASURES.values()], rows)
 
 

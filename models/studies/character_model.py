@@ -3,12 +3,14 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import duckdb
 import numpy as np
 import polars as pl
 from scipy.optimize import least_squares
 from scipy.special import expit
 
 from nameatlas.models.maleness.character_net import CharacterNet
+from nameatlas.models.maleness.ngrams import Design
 from nameatlas.warehouse.names.countries import countries
 from nameatlas.warehouse.names.normalisation import engine
 
@@ -25,7 +27,7 @@ _WITH_NGRAMS = """
 
 @dataclass(frozen=True)
 class CharacterModel:
-    """Neither the net nor the `holdout_weight`s have met a name of the validation or test folds, in any source."""
+    """Neither the net nor the n-gram weights have met a name of the validation or test folds, in any source."""
 
     net: CharacterNet
     weights: pl.DataFrame
@@ -35,6 +37,16 @@ class CharacterModel:
     @classmethod
     def load(cls, net_folder: Path, weights: pl.DataFrame) -> "CharacterModel":
         return cls(CharacterNet.load(net_folder), weights)
+
+    @classmethod
+    def trained(cls, rows: pl.DataFrame, seed: int) -> "CharacterModel":
+        """The same two designs, taught only these rows' `source_maleness`, with every row weighing the same."""
+        with engine() as connection:
+            examples = _spell(connection, rows).sql("FROM spelt ORDER BY row").pl()
+            examples = examples.with_columns(target=rows["source_maleness"], weight=1.0)
+            design = Design.of(connection, examples, seed)
+        weights = design.fit(pl.repeat(True, rows.height, eager=True), seed).astype(float).round(4)
+        return cls(CharacterNet.trained(examples, seed), pl.DataFrame({"feature": design.features, "weight": weights}))
 
     def mixed_on(self, validation: pl.DataFrame) -> "CharacterModel":
         """With the three numbers of the mixture fitted to the study's own loss."""
@@ -47,8 +59,12 @@ class CharacterModel:
 
     def log_odds(self, rows: pl.DataFrame) -> np.ndarray:
         with engine() as connection:
-            connection.register("scored", rows.select("name_key", "country_code").with_row_index("row"))
-            connection.register("countries", countries())
-            connection.register("weights", self.weights.select("feature", weight="holdout_weight"))
-            spelt = connection.execute(_SPELT).sql(_WITH_NGRAMS).pl()
+            connection.register("weights", self.weights)
+            spelt = _spell(connection, rows).sql(_WITH_NGRAMS).pl()
         return np.column_stack([self.net.score(spelt), spelt["ngrams"].to_numpy(), np.ones(rows.height)])
+
+
+def _spell(connection: duckdb.DuckDBPyConnection, rows: pl.DataFrame) -> duckdb.DuckDBPyConnection:
+    connection.register("scored", rows.select("name_key", "country_code").with_row_index("row"))
+    connection.register("countries", countries())
+    return connection.execute(_SPELT)

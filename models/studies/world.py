@@ -15,7 +15,7 @@ from nameatlas.models.studies.workers import workers
 from nameatlas.warehouse.errors import MissingInputError
 from nameatlas.warehouse.tables.evidence import SPLITS
 
-PUBLISHED, OURS, BASELINE = "published_lstm", "nameatlas", "average_score"
+PUBLISHED, OURS, SAME_ROWS, BASELINE = "published_lstm", "nameatlas", "nameatlas_same_rows", "average_score"
 _MOST_EPOCHS = 30
 # What the default build can afford: the rows in one epoch, in all epochs, and in the check after each.
 _EPOCH_ROWS, _TRAINED_ROWS, _VALIDATION_ROWS = 750_000, 3_000_000, 60_000
@@ -41,20 +41,29 @@ def study_rows(training_set: pl.LazyFrame) -> pl.DataFrame:
 
 def compare_models(rows: pl.DataFrame, ours: CharacterModel, seed: int, full: bool) -> WorldStudy:
     # As published: the same shares, but drawn by row, so that one name can be on both sides.
-    by_row = rows.with_columns(pl.col("split").shuffle(seed))
+    splits = {"name": rows} | ({"row": rows.with_columns(pl.col("split").shuffle(seed))} if full else {})
     test, probed = rows.filter(split="test"), probes()
-    with workers(2) as pool:
-        runs = [_train_published(pool, each, seed, full) for each in (rows, by_row)]
-        ours = ours.mixed_on(_at_most(rows.filter(split="validation"), _VALIDATION_ROWS, seed))
-        scores = {BASELINE: _average_score(rows.filter(split="train"), test), OURS: ours.maleness(test)}
-        (curves, published), (row_curves, row_published) = (run.result() for run in runs)
+    with workers(len(splits)) as pool:
+        runs = {by: _train_published(pool, each, seed, full) for by, each in splits.items()}
+        validation = _at_most(rows.filter(split="validation"), _VALIDATION_ROWS, seed)
+        ours, same_rows = (
+            each.mixed_on(validation) for each in (ours, CharacterModel.trained(_taught(rows, seed, full), seed))
+        )
+        scores = {
+            BASELINE: _average_score(rows.filter(split="train"), test),
+            OURS: ours.maleness(test),
+            SAME_ROWS: same_rows.maleness(test),
+        }
+        trained = {by: run.result() for by, run in runs.items()}
+    curves, published = trained["name"]
     scores[PUBLISHED] = published["test"]
-    by_row_metrics = _measured(by_row.filter(split="test"), row_published["test"])
+    metrics = [_test_metrics(test, scores), metric_rows(PUBLISHED, "world", "train", {"epochs": curves.height})]
+    if full:
+        by_row = _measured(splits["row"].filter(split="test"), trained["row"][1]["test"])
+        metrics.append(metric_rows(PUBLISHED, "world_by_row", "test", by_row))
     return WorldStudy(
-        pl.concat([_test_metrics(test, scores), metric_rows(PUBLISHED, "world_by_row", "test", by_row_metrics)]),
-        pl.concat(
-            [curves.with_columns(model=pl.lit("split by name")), row_curves.with_columns(model=pl.lit("split by row"))]
-        ),
+        pl.concat(metrics),
+        pl.concat(history.with_columns(model=pl.lit(f"split by {by}")) for by, (history, _) in trained.items()),
         pl.concat(_calibration(model, test, scores[model]) for model in (PUBLISHED, OURS)),
         probed.with_columns(
             trained_on=pl.col("name_key").is_in(rows.filter(split="train")["name_key"].implode()),
@@ -64,12 +73,17 @@ def compare_models(rows: pl.DataFrame, ours: CharacterModel, seed: int, full: bo
 
 
 def _train_published(pool: Executor, rows: pl.DataFrame, seed: int, full: bool) -> Future:
-    train, validation, epochs = rows.filter(split="train"), rows.filter(split="validation"), _MOST_EPOCHS
+    train, validation, epochs = _taught(rows, seed, full), rows.filter(split="validation"), _MOST_EPOCHS
     if not full:
-        train, validation = _at_most(train, _EPOCH_ROWS, seed), _at_most(validation, _VALIDATION_ROWS, seed)
+        validation = _at_most(validation, _VALIDATION_ROWS, seed)
         epochs = min(epochs, _TRAINED_ROWS // train.height)
     scored = {"test": rows.filter(split="test"), "probes": probes()}
     return pool.submit(train_and_score, train, validation, scored, epochs, seed)
+
+
+def _taught(rows: pl.DataFrame, seed: int, full: bool) -> pl.DataFrame:
+    train = rows.filter(split="train")
+    return train if full else _at_most(train, _EPOCH_ROWS, seed)
 
 
 def _at_most(rows: pl.DataFrame, count: int, seed: int) -> pl.DataFrame:

@@ -60,8 +60,8 @@ def test_a_seed_fixes_the_scores_whatever_the_worker_did_before(bangla_list):
 
 
 def test_the_full_study_scores_each_net_on_every_split_and_over_the_folds(bangla_list, shared_workers):
-    # Two nets and three folds, since every fit takes seconds to compile.
-    nets = ["conv1d", "lstm"]
+    # One net and three folds, since every fit takes seconds to compile.
+    nets = ["conv1d"]
     labelled = labelled_names(bangla_list.head(900), seed=0).with_columns(pl.col("fold") % 3)
     metrics, curves = reproduce_paper(labelled, seed=0, full=True, nets=nets, epochs=5)
 

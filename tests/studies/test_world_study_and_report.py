@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import duckdb
 import polars as pl
@@ -8,16 +9,20 @@ from bs4 import BeautifulSoup
 from nameatlas.assets.report import release_report
 from nameatlas.models.studies.probes import probes
 from nameatlas.models.studies.world import study_rows
+from nameatlas.models.unknown_names import world_metrics
 from nameatlas.pipelines.build import build
+from nameatlas.scoring.frames import predict
 from nameatlas.warehouse.connection import connect
 from nameatlas.warehouse.errors import MissingInputError
+from nameatlas.warehouse.names.normalisation import engine
 from nameatlas.warehouse.releases.archive import REPORT, Archive
 from nameatlas.warehouse.steps.store import Store
+from nameatlas.warehouse.tables.lookups import WEIGHTS
 
 
 @pytest.fixture(scope="module")
 def studied(small_copy, shared_workers):
-    settings = small_copy()
+    settings = replace(small_copy(), full=True)
     build(settings, ["studies"]).raise_on_failure()
     return settings
 
@@ -42,6 +47,7 @@ def test_both_models_find_the_planted_endings_and_the_average_cannot(metrics):
     assert errors["average_score"] == pytest.approx(0.25, abs=0.02)
     assert errors["published_lstm"] < 0.1
     assert errors["nameatlas"] < 0.05
+    assert errors["nameatlas_same_rows"] < 0.05
 
 
 def test_the_countries_add_up_to_the_whole(metrics):
@@ -55,8 +61,18 @@ def test_the_countries_add_up_to_the_whole(metrics):
         assert countries["mse"].dot(countries["rows"]) == pytest.approx(whole["mse"].dot(whole["rows"]))
 
 
-def test_the_split_by_row_is_reported_too(metrics):
+def test_the_full_study_reports_the_split_by_row_too(metrics):
     assert metrics.filter(model="published_lstm", dataset="world_by_row", metric="mse")["value"].item() < 0.1
+
+
+def test_the_figure_for_unknown_names_is_that_of_the_releases_own_answers(small_release):
+    names = pl.DataFrame({"name_key": ["quexor", "quexa", "quexi"], "country_code": ["FR", "KR", "US"]})
+    answers = predict(names, given="name_key", country="country_code", release=small_release.release)
+    assert set(answers["basis"]) == {"model"}
+    rows = names.lazy().with_columns(split=pl.lit("test"), source_maleness=1.0)
+    with engine() as connection:
+        found = world_metrics(connection, rows, Store(small_release.home).scan(WEIGHTS).collect())
+    assert found["mae"] == pytest.approx(1 - answers["maleness"].mean())
 
 
 def test_dagster_is_given_the_plots(studied):
@@ -91,6 +107,17 @@ def test_the_report_says_how_to_get_what_a_release_lacks(small_release):
     assert "nameatlas build studies" in page.text
     assert "Coverage by country" in headings(page)
     assert "Probes" not in headings(page)
+
+
+def test_the_report_leads_with_what_ships_and_names_the_missing_sources(small_release):
+    page = report_of(small_release)
+    shipped, sources = page.select("h2")[:2]
+    with connect(small_release.release) as release:
+        figures = release.table("model_metrics").pl().filter(dataset="unknown_names", metric="accuracy")
+    assert f"no source knows{figures['value'].item():.4f}" in shipped.find_next("table").text
+    missing = sources.find_next("table").text
+    assert "us_ssa" in missing
+    assert "us_births" not in missing
 
 
 def test_a_report_without_predictions_shows_a_failed_check_as_text():
