@@ -7,10 +7,11 @@ PEOPLE has the columns given, family, country and gender. FILE has single cells,
 
 import argparse
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 import polars as pl
-from accuracy import error
+from accuracy import evaluated
 
 import nameatlas
 from nameatlas.warehouse.steps.work import markdown_table
@@ -21,8 +22,8 @@ INITIALS_ONLY = FAMILY + " " + GIVEN.str.extract_all(r"\b\w").list.join("").str.
 SHORT_LISTS = {10: 100, 100: 40}  # how many lists of each length are drawn
 
 
-def scored(people: pl.DataFrame, name: pl.Expr) -> pl.DataFrame:
-    return nameatlas.predict(people.select("country", "gender", name=name), name="name", country="country")
+def figures(people: pl.DataFrame, name: pl.Expr) -> dict[str, float]:
+    return evaluated(people.select("country", "gender", name=name)).row(0, named=True)
 
 
 def forms(people: pl.DataFrame) -> dict[str, pl.Expr]:
@@ -41,17 +42,17 @@ def forms(people: pl.DataFrame) -> dict[str, pl.Expr]:
 
 
 def errors_by_form(people: pl.DataFrame) -> dict[str, float]:
-    return {form: scored(people, name).select(error()).item() for form, name in forms(people).items()}
+    return {form: figures(people, name)["error"] for form, name in forms(people).items()}
 
 
 def percent_scored_from_initials(people: pl.DataFrame) -> float:
-    return round(100 * scored(people, INITIALS_ONLY)["maleness"].is_not_null().mean(), 2)
+    return round(100 - figures(people, INITIALS_ONLY)["unanswered"], 2)
 
 
 def errors_in_short_lists(people: pl.DataFrame, length: int) -> dict[str, float]:
     lists = list(people.sample(length * SHORT_LISTS[length], shuffle=True, seed=0).iter_slices(length))
     ways = {"Family, Given": WITH_COMMA, "Given Family": GIVEN_FIRST, "Family Given": FAMILY_FIRST}
-    return {form: pl.concat(scored(some, name) for some in lists).select(error()).item() for form, name in ways.items()}
+    return {form: round(fmean(figures(some, name)["error"] for some in lists), 2) for form, name in ways.items()}
 
 
 def failed_cells(cells: pl.DataFrame) -> pl.DataFrame:

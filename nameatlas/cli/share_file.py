@@ -24,7 +24,7 @@ def share_file(arguments: argparse.Namespace) -> None:
             raise NameAtlasError("the shares would replace the list that they come from: give -o another name")
         with naming_the_file(arguments.files[0]):
             by = list(dict.fromkeys(find_heading(table.columns, each) for each in arguments.by if each))
-        batches = (_tidied(batch.rows, by) for batch in table.batches)
+        batches = (tidied(batch.rows, by) for batch in table.batches)
         groups, _, found = shares(connection, batches, people.columns, by, tally)
         tally.require_people(people.sample, people.name_column)
     for note in tally.notes():
@@ -35,7 +35,7 @@ def share_file(arguments: argparse.Namespace) -> None:
     deliver(summary, arguments.output)
 
 
-def _tidied(rows: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
+def tidied(rows: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
     """A stray space, or an accent typed as a separate mark, doesn't start a new group."""
     texts = (rows[column] for column in by if rows[column].dtype == pl.String)
     return rows.with_columns(text.str.strip_chars().str.normalize("NFC").replace("", None) for text in texts)

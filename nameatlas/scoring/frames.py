@@ -50,10 +50,10 @@ def predict(
     asked = PeopleColumns(
         name, given, family, country, birth_year, middle, title, default_country=default_country, order=order
     )
-    table = _table(frame)
+    table = checked_table(frame)
     with scoring_connection(release) as connection:
-        with _naming_the_table():
-            columns = find_columns(_sample(connection, table), asked, split)
+        with naming_the_table():
+            columns = find_columns(sample_of(connection, table), asked, split)
         if split:
             table, columns = _split(connection, table, columns)
         found = scores(connection, table.read(columns.used), columns).select(SCORE_COLUMNS)
@@ -85,10 +85,10 @@ def share(
         name, given, family, country, birth_year, middle, title, default_country=default_country, order=order
     )
     groups = by if isinstance(by, list | tuple) else [] if by is None else [by]
-    table = _table(frame)
+    table = checked_table(frame)
     with scoring_connection(release) as connection:
-        with _naming_the_table():
-            found_columns = find_columns(sample := _sample(connection, table), asked, split)
+        with naming_the_table():
+            found_columns = find_columns(sample := sample_of(connection, table), asked, split)
             table, columns = _split(connection, table, found_columns) if split else (table, found_columns)
             keys = list(dict.fromkeys(find_heading(table.columns, str(each)) for each in groups))
         tally = Tally(columns)
@@ -98,7 +98,7 @@ def share(
     return table.taken(first_rows, keys).extended(found) if keys else table.converted(found)
 
 
-def _table(frame: object) -> FrameKind:
+def checked_table(frame: object) -> FrameKind:
     # A fork copies Polars' pool of threads without the threads, so that its next query would wait forever.
     if _first_process() != os.getpid():
         raise NameAtlasError(
@@ -108,7 +108,7 @@ def _table(frame: object) -> FrameKind:
     return kind_of(frame)
 
 
-def _sample(connection: duckdb.DuckDBPyConnection, table: FrameKind) -> Sample:
+def sample_of(connection: duckdb.DuckDBPyConnection, table: FrameKind) -> Sample:
     rows = spread_rows(len(table.frame))
     return Sample(connection, table.columns, lambda column: table.taken(rows, [column]).first_column())
 
@@ -122,7 +122,7 @@ def _split(
 
 
 @contextmanager
-def _naming_the_table() -> Iterator[None]:
+def naming_the_table() -> Iterator[None]:
     try:
         yield
     except ValueError as error:
