@@ -40,7 +40,7 @@ def with_scores(rows: pl.DataFrame, country: str = "country") -> pl.DataFrame:
 def evaluated(rows: pl.DataFrame, by: str | None = None, country: str = "country") -> pl.DataFrame:
     """With the errors in percent."""
     found = nameatlas.evaluate(rows, name="name", country=country, birth_year="", truth="gender", by=by)
-    return found.with_columns((100 * pl.col("error", "unanswered", "confident_error")).round(2))
+    return found.with_columns((pl.col("error", "unanswered", "confident_error") * 100).round(2))
 
 
 def summary(rows: pl.DataFrame) -> pl.DataFrame:
@@ -50,7 +50,7 @@ def summary(rows: pl.DataFrame) -> pl.DataFrame:
         confident=~pl.col("maleness").is_between(0.1, 0.9, closed="none"),
         not_a_person=pl.col("reason").str.contains("organisation|several"),
     )
-    shares = others.select((100 * pl.all().fill_null(False).mean()).round(2))
+    shares = others.select((pl.all().fill_null(False).mean() * 100).round(2))
     return evaluated(rows).with_columns(men=by_sex["M"], women=by_sex["F"]).hstack(shares)
 
 
