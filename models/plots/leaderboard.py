@@ -49,7 +49,7 @@ def world_board(metrics: pl.DataFrame) -> Grid:
     ranked = metrics.filter(dataset="world", split="test", metric="mse").sort("value")["model"]
     rows = [row(model, _found(metrics, model, "world", "test")) for model in ranked]
     if by_row := _found(metrics, "published_lstm", "world_by_row", "test"):
-        rows.append(row("published_lstm, split by row", by_row))
+        rows.append(row("published_lstm, by row, default budget", by_row))
     if rows:
         rows.append(row("As published (WGND 1.0, by row)", _published("world")))
     return Grid(["Model", *_WORLD_MEASURES.values()], rows)

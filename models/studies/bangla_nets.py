@@ -13,8 +13,6 @@ from nameatlas.models.training import fit
 LENGTH = 29
 _BATCH_SIZE = 32
 _PATIENCE = 10
-# XLA takes seconds to compile a net, which only those that need some thirty epochs earn back.
-_COMPILED = ("lstm", "stacked_lstm")
 
 
 def _convolutions() -> list[keras.Layer]:
@@ -58,9 +56,7 @@ def train_and_score(
     keras.utils.set_random_seed(seed)
     alphabet = Alphabet.of(train["name_key"])
     model = architecture(net, alphabet.size)
-    model.compile(
-        "adam", "binary_crossentropy", metrics=["accuracy"], jit_compile=net in _COMPILED, steps_per_execution=64
-    )
+    model.compile("adam", "binary_crossentropy", metrics=["accuracy"], jit_compile=False, steps_per_execution=64)
     examples = [
         (alphabet.encode(rows["name_key"], LENGTH), 1 - rows["male"].to_numpy()) for rows in (train, validation)
     ]

@@ -40,15 +40,15 @@ def study_rows(training_set: pl.LazyFrame) -> pl.DataFrame:
 
 
 def compare_models(rows: pl.DataFrame, ours: CharacterModel, seed: int, full: bool) -> WorldStudy:
-    # As published: the same shares, but drawn by row, so that one name can be on both sides.
+    # As published: the same shares, but drawn by row, so that one name can be on both sides. That run only
+    # shows what the split is worth, so it keeps the default budget.
     splits = {"name": rows} | ({"row": rows.with_columns(pl.col("split").shuffle(seed))} if full else {})
     test, probed = rows.filter(split="test"), probes()
     with workers(len(splits)) as pool:
-        runs = {by: _train_published(pool, each, seed, full) for by, each in splits.items()}
+        runs = {by: _train_published(pool, each, seed, full and by == "name") for by, each in splits.items()}
         validation = _at_most(rows.filter(split="validation"), _VALIDATION_ROWS, seed)
-        ours, same_rows = (
-            each.mixed_on(validation) for each in (ours, CharacterModel.trained(_taught(rows, seed, full), seed))
-        )
+        ours = ours.mixed_on(validation)
+        same_rows = CharacterModel.trained(_taught(rows, seed, full), seed).mixed_on(validation)
         scores = {
             BASELINE: _average_score(rows.filter(split="train"), test),
             OURS: ours.maleness(test),
