@@ -66,7 +66,8 @@ class Step:
         """The step's record, and whether it was reused."""
         store, name = Store(settings.home), self.output.name
         try:
-            return self._reuse_or_build(settings, store, log)
+            with store.lock(name):
+                return self._reuse_or_build(settings, store, log)
         except ExcludedInputError as error:
             return store.commit(Record(name, "absent", absent=str(error), excluded=True)), False
         except MissingInputError as error:

@@ -2,30 +2,39 @@
 
 import uuid
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import ceil
 from typing import Any
 
 import dagster as dg
+from dagster._core.definitions.job_base import IJob, InMemoryJob
+from dagster._core.execution.api import execute_run
+from dagster._utils.interrupts import capture_interrupts, check_captured_interrupt
 from filelock import FileLock, Timeout
 from sqlalchemy.exc import DBAPIError
 
 from nameatlas.assets.graph import Graph
 from nameatlas.assets.release import BUILD_TAG
+from nameatlas.assets.settings_resource import launchpad_values
 from nameatlas.pipelines.events import FINISHED, UNFINISHED, Event, following
+from nameatlas.pipelines.executor import steps_at_once
 from nameatlas.pipelines.graph import graph as full_graph
 from nameatlas.pipelines.instance import open_instance
 from nameatlas.pipelines.jobs import RELEASE_KEYS, asset_keys, job_definitions, job_name, publishing
+from nameatlas.pipelines.location import job_origin
 from nameatlas.pipelines.staleness import up_to_date
 from nameatlas.pipelines.webhook import notify
 from nameatlas.warehouse.errors import NameAtlasError
-from nameatlas.warehouse.releases.selection import MAIN_PART
+from nameatlas.warehouse.releases.selection import MAIN_PART, RECORDED_SETTINGS
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.second_pass import forget_network_faults
 
 GraphFactory = Callable[[Settings], Graph]
 Listener = Callable[[Event], None]
 PART_TAG = "nameatlas/part"
+_REPEATED_SETTINGS = (*RECORDED_SETTINGS, "mirror", "overrides", "strict", "refresh", "accept_drift")
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
@@ -53,7 +62,10 @@ def build(
     listen: Listener = lambda event: None,
     make_graph: GraphFactory = full_graph,
 ) -> Outcome:
-    """Builds these parts, or all. When the features fail the studies still go on; nothing outlives the predictions."""
+    """Builds these parts, or all. When the features fail the studies still go on; nothing outlives the predictions.
+
+    After a `KeyboardInterrupt` steps may still be running, and only the end of the process stops them.
+    """
     forget_network_faults()
     builder = _Builder(settings, make_graph, listen)
     chosen = builder.graph.chosen(parts or settings.parts)
@@ -73,7 +85,7 @@ class _Builder:
     def __init__(self, settings: Settings, make_graph: GraphFactory, listen: Listener) -> None:
         self.settings, self.make_graph, self.listen = settings, make_graph, listen
         self.graph = make_graph(settings)
-        self.definitions = job_definitions(self.graph, settings)
+        self.jobs = job_definitions(self.graph, settings).get_repository_def()
         self.outcome, self.id = Outcome(), uuid.uuid4().hex
 
     def record(self, event: Event) -> None:
@@ -81,44 +93,70 @@ class _Builder:
         self.listen(event)
 
     def run_parts(self, parts: Sequence[str], instance: dg.DagsterInstance) -> None:
-        passed: list[str] = []
-        for part in parts:
-            if self._run(part, [*passed, part], instance):
-                passed.append(part)
-            elif part == MAIN_PART:
-                return
+        """The predictions have the machine to themselves. The other parts then share it."""
+        first, others = [part for part in parts if part == MAIN_PART], [part for part in parts if part != MAIN_PART]
+        with capture_interrupts():
+            if self._run_together(first, [], instance):
+                self._run_together(others, first, instance)
+            if self._is_interrupted():
+                raise KeyboardInterrupt
 
-    def _run(self, part: str, publishes: list[str], instance: dg.DagsterInstance) -> bool:
-        self.record(Event("planning", part))
+    def _run_together(self, parts: list[str], passed: list[str], instance: dg.DagsterInstance) -> bool:
+        # Celery's workers set their own pace, and only one run at a time would hear of a Ctrl-C.
+        steps = steps_at_once(self.settings) if self.settings.executor == "in_process" else 1
+        runs = max(min(len(parts), steps), 1)
+        with ThreadPoolExecutor(runs) as pool:
+            successes = list(pool.map(lambda part: self._run(part, passed, ceil(steps / runs), instance), parts))
+        return all(successes)
+
+    def _is_interrupted(self) -> bool:
+        return check_captured_interrupt() or bool(self.outcome.of_kind("interrupted"))
+
+    def _run(self, part: str, passed: list[str], steps: int, instance: dg.DagsterInstance) -> bool:
+        def record(event: Event) -> None:
+            self.record(replace(event, part=part))
+
+        if self._is_interrupted():
+            return False
+        record(Event("planning"))
         if not self.settings.refresh:
-            for record in up_to_date(self.graph, self.settings, self._unfinished(part), instance):
-                kind = "excluded" if record.excluded else "missing" if record.absent else "reused"
-                self.record(Event(kind, record.name, record.absent or ""))
-        keys = sorted(self._unfinished(part) | RELEASE_KEYS)
-        tags, failures_before = {BUILD_TAG: self.id, PART_TAG: part}, len(self.outcome.failures)
-        self.record(Event("planned", part, count=len(keys)))
-        with following(instance, tags, self.record):
-            config = publishing(publishes) | _QUIET
-            success = self._execute(
-                job_name(part), run_config=config, instance=instance, tags=tags, asset_selection=keys
-            )
-        if self.outcome.of_kind("interrupted"):
-            raise KeyboardInterrupt  # Dagster took Ctrl-C for the failure of one step, and would go on to the next part
-        if not success and len(self.outcome.failures) == failures_before:
-            self.record(Event("failed", text=f"the run for the {part} was stopped"))
+            for kept in up_to_date(self.graph, self.settings, self._unfinished(part), instance):
+                kind = "excluded" if kept.excluded else "missing" if kept.absent else "reused"
+                record(Event(kind, kept.name, kept.absent or ""))
+        keys = self._unfinished(part) | RELEASE_KEYS
+        record(Event("planned", count=len(keys)))
+        job = self._job(job_name(part))
+        run = instance.create_run_for_job(
+            job.get_definition(),
+            run_config=self._run_config([*passed, part], steps),
+            tags={BUILD_TAG: self.id, PART_TAG: part},
+            asset_selection=keys,
+            remote_job_origin=job_origin(job_name(part)),
+        )
+        with following(instance, run.run_id, record):
+            success = execute_run(job, run, instance).success
+        if not success and not any(failure.part == part for failure in self.outcome.failures):
+            record(Event("failed", text=f"the run for the {part} was stopped"))
         return success
+
+    def _run_config(self, publishes: list[str], steps: int) -> dict[str, Any]:
+        """It holds the flags and whatever shapes a release, so that the UI re-executes the same build."""
+        config = publishing(publishes, **launchpad_values(self.settings, _REPEATED_SETTINGS)) | _QUIET
+        if self.settings.executor == "in_process":
+            config["execution"] = {"config": {"max_concurrent": steps}}
+        return config
 
     def _unfinished(self, part: str) -> set[dg.AssetKey]:
         return asset_keys(self.graph, part) - {dg.AssetKey(event.step) for event in self.outcome.of_kind(*FINISHED)}
 
-    def _execute(self, job: str, **options: Any) -> bool:
+    def _job(self, name: str) -> IJob:
         if self.settings.executor == "in_process":
-            return self.definitions.resolve_job_def(job).execute_in_process(raise_on_error=False, **options).success
+            return InMemoryJob(self.jobs.get_job(name))
         from nameatlas.pipelines.workers import has_idle_worker, portable_job
 
         if not has_idle_worker(self.settings):
             self.listen(Event("waiting", text="No worker is free yet. Start one with: nameatlas worker"))
-        return dg.execute_job(portable_job(self.settings, self.make_graph, job), **options).success
+        return portable_job(self.settings, self.make_graph, name)
 
     def notify_of_failures(self) -> None:
         try:

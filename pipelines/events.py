@@ -30,6 +30,7 @@ class Event:
     text: str = ""
     count: int | None = None  # a table's rows, a part's steps, or the release's id
     time: float = 0
+    part: str = ""
 
     @property
     def cause(self) -> str:
@@ -37,19 +38,18 @@ class Event:
 
 
 @contextmanager
-def following(instance: dg.DagsterInstance, tags: dict[str, str], listen: Callable[[Event], None]) -> Iterator[None]:
-    """Reports the events of the run with these tags while the block runs, and all of them before it ends."""
+def following(instance: dg.DagsterInstance, run_id: str, listen: Callable[[Event], None]) -> Iterator[None]:
+    """Reports the events of the run while the block runs, and all of them before it ends."""
     done = threading.Event()
 
     def follow() -> None:
-        cursor, run, last_round = None, None, False
+        cursor, last_round = None, False
         while not last_round:
             last_round = done.wait(POLL_SECONDS)
-            if run := run or next(iter(instance.get_runs(dg.RunsFilter(tags=tags))), None):
-                page = instance.get_records_for_run(run.run_id, cursor)
-                cursor = page.cursor
-                for event in plain_events([record.event_log_entry for record in page.records]):
-                    listen(event)
+            page = instance.get_records_for_run(run_id, cursor)
+            cursor = page.cursor
+            for event in plain_events([record.event_log_entry for record in page.records]):
+                listen(event)
 
     with ThreadPoolExecutor(1) as pool:
         follower = pool.submit(follow)
@@ -82,7 +82,7 @@ def _plain(entry: dg.EventLogEntry) -> Event | None:
         case dg.DagsterEventType.STEP_FAILURE:
             return _failed(data)
         case dg.DagsterEventType.RUN_FAILURE if data and data.error and not data.first_step_failure_event:
-            return Event("failed", text=_root_cause(data.error))
+            return Event("interrupted") if _is_interruption(data) else Event("failed", text=_root_cause(data.error))
     return None
 
 
@@ -94,13 +94,17 @@ def _materialized(metadata: dict[str, Any]) -> Event:
 
 
 def _failed(failure: Any) -> Event | None:
-    if failure.error and failure.error.cls_name == "DagsterExecutionInterruptedError":
+    if _is_interruption(failure):
         return Event("interrupted")
     if failure.user_failure_data:
         return Event("failed", text=failure.user_failure_data.description)
     if failure.error and failure.error.cls_name == "DagsterAssetCheckFailedError":
         return None  # the check's own event says more
     return Event("failed", text=_root_cause(failure.error) if failure.error else "it stopped without saying why")
+
+
+def _is_interruption(failure: Any) -> bool:
+    return bool(failure.error and failure.error.cls_name == "DagsterExecutionInterruptedError")
 
 
 def _root_cause(error: Any) -> str:

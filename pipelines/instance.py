@@ -35,7 +35,10 @@ def _create(folder: Path) -> None:
 
 def open_instance(settings: Settings) -> dg.DagsterInstance:
     # Dagster takes the path of `dagster.yaml` for a glob, so it would miss the file under a folder with brackets.
-    return dg.DagsterInstance.local_temp(str(instance_folder(settings)), overrides=_config(settings))
+    instance = dg.DagsterInstance.local_temp(str(instance_folder(settings)), overrides=_config(settings))
+    # There are none. But Dagster would reset all logging as each run starts, and deadlock with a run that is logging.
+    instance.get_yaml_python_handlers = list  # type: ignore[method-assign]
+    return instance
 
 
 def _config(settings: Settings) -> dict[str, Any]:

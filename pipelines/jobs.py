@@ -8,6 +8,7 @@ import dagster as dg
 from nameatlas.assets.graph import Graph
 from nameatlas.assets.release import RELEASE, release_assets
 from nameatlas.assets.settings_resource import settings_resource
+from nameatlas.pipelines.executor import thread_executor
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.proxies import tidy_proxy_variables
 from nameatlas.warehouse.tables.reports import MODEL_METRICS, QUALITY_RESULTS
@@ -58,5 +59,4 @@ def _executor(settings: Settings) -> dg.ExecutorDefinition:
         from nameatlas.pipelines.workers import executor
 
         return executor(settings)
-    # A process for each step would spend longer importing than most steps take.
-    return dg.in_process_executor
+    return thread_executor(settings)

@@ -7,6 +7,7 @@ import sys
 from typing import NoReturn
 
 from nameatlas.pipelines.instance import instance_folder
+from nameatlas.pipelines.location import LOCATION, MODULE
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.files import write_json
 from nameatlas.warehouse.settings import Settings
@@ -14,7 +15,6 @@ from nameatlas.warehouse.settings import Settings
 HOST = "127.0.0.1"  # the UI has no login, and can launch runs
 # `dg dev`, which Dagster recommends instead, needs a project folder and another package.
 _SUPERSEDED = "ignore:Function `dev_command` is superseded"
-MODULE = "nameatlas.pipelines.definitions"
 
 
 def serve(settings: Settings, port: int, module: str = MODULE) -> NoReturn:
@@ -25,7 +25,7 @@ def serve(settings: Settings, port: int, module: str = MODULE) -> NoReturn:
     _require_free(port)
     folder = instance_folder(settings)
     # The checkout's workspace.yaml isn't there after an install from a wheel.
-    location = {"module_name": module, "location_name": "nameatlas", "working_directory": str(folder)}
+    location = {"module_name": module, "location_name": LOCATION, "working_directory": str(folder)}
     write_json(folder / "workspace.yaml", {"load_from": [{"python_module": location}]})
     print(f"Starting the Dagster UI at http://{HOST}:{port}. Stop it with Ctrl-C.", file=sys.stderr, flush=True)
     options = [

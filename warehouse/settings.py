@@ -51,6 +51,7 @@ class Settings:
     sensor_seconds: int = 60
     webhook_url: str | None = field(default=None, repr=False)
     executor: str = "in_process"
+    concurrent_steps: int = 0
     broker_url: str = field(default="redis://127.0.0.1:6379/0", repr=False)
     redeliver_seconds: int = 900
     instance_url: str | None = field(default=None, repr=False)

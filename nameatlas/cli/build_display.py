@@ -1,9 +1,11 @@
 """A build's progress and its closing summary, on standard error."""
 
+import os
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
 from nameatlas.assets.home_settings import describe_settings
 from nameatlas.assets.release import RELEASE
@@ -14,14 +16,21 @@ from nameatlas.pipelines.graph import graph
 from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.settings import Settings
 
+_INTERRUPTED_STATUS = 130
+
 
 def build_and_report(settings: Settings, parts: Sequence[str], verbose: bool, make_graph: GraphFactory = graph) -> None:
     started, console = time.monotonic(), plain_console(stderr=True)
+    if console.is_terminal:
+        console.file = os.fdopen(os.dup(console.file.fileno()), "w")  # standard error pauses while TensorFlow loads
     for line in describe_settings(settings):
         console.print(line)
     columns = [BarColumn(20), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)]
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-        outcome = build(settings, parts, _Display(progress, verbose).show, make_graph)
+    try:
+        with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+            outcome = build(settings, parts, _Display(progress, verbose).show, make_graph)
+    except KeyboardInterrupt:
+        os._exit(_INTERRUPTED_STATUS)  # an ordinary exit would wait for the steps that are still running
     counts = ", ".join(f"{len(outcome.of_kind(kind))} {kind}" for kind in FINISHED if outcome.of_kind(kind))
     console.print(f"\nSteps: {counts or 'none finished'}, in {time.monotonic() - started:.0f} s.")
     for warning in dict.fromkeys(event.text for event in outcome.of_kind("warning") if not _is_about_absence(event)):
@@ -41,37 +50,42 @@ def _is_about_absence(event: Event) -> bool:
 
 
 class _Display:
+    """A bar for each part, which names its running steps, and a line for each step that was built."""
+
     def __init__(self, progress: Progress, verbose: bool) -> None:
         self.progress, self.verbose = progress, verbose
-        self.task = progress.add_task("", total=None)
-        self.started: dict[str, float] = {}
-        self.part = ""
+        self.bars: dict[str, TaskID] = {}
+        self.running: defaultdict[str, dict[str, float]] = defaultdict(dict)  # by part, when each step started
 
     def show(self, event: Event) -> None:
-        if event.kind == "planning":
-            self.part = event.step
-            self.progress.update(self.task, description="looking for changes")
-        elif event.kind == "planned":
-            self.progress.update(self.task, total=event.count, completed=0)
-        elif event.kind == "started":
-            self.started[event.step] = event.time
-            self.progress.update(self.task, description=event.step)
-        elif event.kind == "message":
-            self.progress.update(self.task, description=f"{event.step}: {event.text}")
-        elif event.kind in FINISHED:
-            self.progress.advance(self.task)
         if line := self._line(event):
             self.progress.console.print(line)
+        if event.kind == "planning":
+            self.bars[event.part] = self.progress.add_task("looking for changes", total=None)
+        elif event.part:
+            self._update(self.bars[event.part], self.running[event.part], event)
+
+    def _update(self, bar: TaskID, running: dict[str, float], event: Event) -> None:
+        if event.kind == "planned":
+            self.progress.update(bar, total=event.count, completed=0)
+        elif event.kind == "started":
+            running[event.step] = event.time
+        elif event.kind in (*FINISHED, "failed"):
+            running.pop(event.step, None)
+            self.progress.update(bar, advance=1, visible=event.step != RELEASE)
+        if running:
+            description = f"{event.step}: {event.text}" if event.kind == "message" else ", ".join(running)
+            self.progress.update(bar, description=description)
 
     def _line(self, event: Event) -> str | None:
-        seconds = event.time - self.started.get(event.step, event.time)
+        seconds = event.time - self.running[event.part].get(event.step, event.time)
         match event.kind:
             case "waiting":
                 return event.text
             case "planning":
-                return f"Building the {event.step}"
+                return f"Building the {event.part}"
             case "built" if event.step == RELEASE:
-                return f"  Published the {self.part} as release {event.count} in {seconds:.1f} s: ready to query"
+                return f"  Published the {event.part} as release {event.count} in {seconds:.1f} s: ready to query"
             case "built":
                 return f"  {event.step:<34}{seconds:6.1f} s" + (
                     "" if event.count is None else f"{event.count:>13,} rows"

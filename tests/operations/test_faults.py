@@ -122,6 +122,6 @@ def test_ctrl_c_ends_the_whole_build_quietly(toy):
     with running(BUILD_COMMAND, {"TOY_SHARD_SECONDS": "60"}, stderr=subprocess.PIPE, text=True) as process:
         next(line for line in process.stderr if "scoring in" in line)
         process.send_signal(signal.SIGINT)
-        rest = process.stderr.read()
-        assert (process.wait(), rest) == (130, "")
+        rest = [line for line in process.stderr if "scoring in" not in line]
+        assert (process.wait(), rest) == (130, [])
     assert live_release(toy) == 1

@@ -1,6 +1,7 @@
 """Downloading a source, and when a server falters, trying everything that was lost once more."""
 
 import sys
+import threading
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -29,9 +30,16 @@ class _Losses:
 
 
 _losses = _Losses()
+# Steps run side by side, but most files come from one server, which answers a burst with 429.
+one_download_at_a_time = threading.Lock()
 
 
 def downloaded(source: Source, settings: Settings) -> list[LocalFile]:
+    with one_download_at_a_time:
+        return _downloaded(source, settings)
+
+
+def _downloaded(source: Source, settings: Settings) -> list[LocalFile]:
     if time.time() > _losses.until:
         try:
             return _get(source, settings)

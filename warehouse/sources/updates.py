@@ -15,6 +15,7 @@ from nameatlas.warehouse.sources.catalogue import catalogue, exclusion, find_sou
 from nameatlas.warehouse.sources.downloads import download, is_url
 from nameatlas.warehouse.sources.mirror import adds_a_year, files_of, mirrored
 from nameatlas.warehouse.sources.pins import editions, save_pins
+from nameatlas.warehouse.sources.second_pass import one_download_at_a_time
 from nameatlas.warehouse.sources.source import Edition, Source
 
 _log = logging.getLogger(__name__)
@@ -26,7 +27,8 @@ def refresh_unpinned(settings: Settings) -> list[str]:
     A file that can't be had or read is logged, and the edition in use stays. With a mirror, nothing is asked.
     """
     sources = [] if settings.mirror else _included(settings)
-    return [source.id for source in sources if _refresh(source, settings.home)]
+    with one_download_at_a_time:
+        return [source.id for source in sources if _refresh(source, settings.home)]
 
 
 def _refresh(source: Source, home: Path) -> bool:

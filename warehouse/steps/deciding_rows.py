@@ -31,7 +31,8 @@ def deciding_rows(table: Table, rows: pl.LazyFrame) -> Sample:
     picks = pl.concat([pick for column in table.columns for pick in _picks(column)]).drop_nulls().unique()
     kept, hashes, row_count = [], [], 0
     for batch in batches(rows):
-        kept.append(batch.with_row_index("_row", row_count).select(pl.all().gather(picks) if len(batch) else pl.all()))
+        numbered = batch.with_row_index("_row", row_count)
+        kept.append(numbered[batch.select(picks).to_series()] if len(batch) else numbered)
         if table.key:
             hashes.append(batch.select(table.key).hash_rows().to_numpy())
         row_count += len(batch)

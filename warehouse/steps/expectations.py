@@ -7,6 +7,7 @@ run on the whole table, to count its offenders.
 
 import json
 import sys
+import threading
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, cast
@@ -20,6 +21,7 @@ from nameatlas.warehouse.steps.work import Work
 
 EXAMPLES = 3
 _KEY = "_key"
+_one_validation_at_a_time = threading.Lock()  # they share an engine, which holds one batch
 
 
 def declared_expectations(work: Work) -> list[Finding]:
@@ -33,10 +35,10 @@ def validate(table: Table, rows: pl.LazyFrame, show_rows: bool = True) -> list[F
     if not columns.success:
         return [columns]
     sample = deciding_rows(table, rows)
-    batch = _batch(_to_pandas(table, sample.rows))
+    frame = _to_pandas(table, sample.rows)
     findings = [columns, _row_floor_finding(table, sample.row_count)]
     for expectation in suite(table):
-        if _result(batch, expectation).success:
+        if _result(frame, expectation).success:
             findings.append(Finding(expectation.description, True))
         else:
             suspects = [sample.rows] if expectation.column == _KEY else batches(rows)
@@ -91,14 +93,15 @@ def _row_floor_finding(table: Table, row_count: int) -> Finding:
     from great_expectations.expectations import ExpectTableRowCountToBeBetween
 
     floor = ExpectTableRowCountToBeBetween(min_value=table.min_rows)
-    success = _result(_batch(pd.DataFrame(index=range(row_count))), floor).success
+    # Great Expectations hashes every row that it is given, and those past the floor decide nothing.
+    success = _result(pd.DataFrame(index=range(min(row_count, table.min_rows))), floor).success
     return Finding(f"a row count of at least {table.min_rows:,}", success, f"found {row_count:,}")
 
 
 def _offenders(table: Table, expectation: Any, frames: Any) -> str:
     count, examples = 0, []
     for frame in frames:
-        result = _result(_batch(_to_pandas(table, frame)), expectation).result
+        result = _result(_to_pandas(table, frame), expectation).result
         count += result["unexpected_count"]
         examples += frame[result.get("partial_unexpected_index_list") or []].to_dicts()
     shown = "; ".join(json.dumps(row, ensure_ascii=False, default=str)[:300] for row in examples[:EXAMPLES])
@@ -113,17 +116,13 @@ def _to_pandas(table: Table, frame: pl.DataFrame) -> Any:
     return frame.to_pandas()
 
 
-def _result(batch: Any, expectation: Any) -> Any:
-    result = batch.validate(
-        expectation, result_format={"result_format": "SUMMARY", "partial_unexpected_count": EXAMPLES}
-    )
+def _result(frame: Any, expectation: Any) -> Any:
+    summary = {"result_format": "SUMMARY", "partial_unexpected_count": EXAMPLES}
+    with _one_validation_at_a_time:
+        result = _batch_definition().get_batch({"dataframe": frame}).validate(expectation, result_format=summary)
     if not result.result:
         raise RuntimeError(f"Great Expectations could not check {expectation.description}: {result.exception_info}")
     return result
-
-
-def _batch(frame: Any) -> Any:
-    return _batch_definition().get_batch({"dataframe": frame})
 
 
 @cache

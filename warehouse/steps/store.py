@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+from filelock import FileLock
 
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.files import file_sha256, fingerprint, flush_to_disk, remove, write_json
@@ -115,6 +116,11 @@ class Store:
             raise NameAtlasError(
                 f"the files of {record.name} are not the ones that were checked: run `nameatlas build`"
             )
+
+    def lock(self, name: str) -> FileLock:
+        """Of two runs that need a step, the second waits and reuses it. The system frees the lock of a killed one."""
+        (self.root / name).mkdir(parents=True, exist_ok=True)
+        return FileLock(self.root / name / ".lock")
 
     @contextmanager
     def draft(self, name: str, version: str) -> Iterator[Path]:

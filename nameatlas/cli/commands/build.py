@@ -31,6 +31,7 @@ def _part(text: str) -> str:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    import nameatlas.pipelines  # noqa: F401 (it tunes the libraries, so it loads before them)
     from nameatlas.assets.home_settings import build_settings
     from nameatlas.cli.build_display import build_and_report
 

@@ -9,6 +9,7 @@ def register(commands: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    import nameatlas.pipelines  # noqa: F401 (it tunes the libraries, so it loads before them)
     from nameatlas.assets.home_settings import home_settings
     from nameatlas.pipelines.workers import run_worker
 
