@@ -94,12 +94,12 @@ def test_a_refresh_asks_conditionally_and_takes_a_new_edition(online, only_sourc
 @pytest.mark.parametrize(
     "served", [b"", b"name,sex,n\nAl,M,5\n", b"who,sex,n\nAl,M,5\n"], ids=["gone", "cut", "renamed"]
 )
-def test_a_refresh_keeps_the_old_file_when_the_new_is_bad(online, only_source, listing, publisher, caplog, served):
+def test_a_refresh_keeps_the_old_file_when_the_new_is_bad(online, only_source, listing, publisher, capsys, served):
     only_source({"a.csv": listing(50)}, pinned=False)
     raw_rows(online, "town")
     publisher.files["a.csv"] = served
     assert refresh_unpinned(online) == []
-    assert "town was not refreshed" in caplog.text
+    assert "town was not refreshed" in capsys.readouterr().err
     assert raw_rows(online, "town").height == 50
 
 

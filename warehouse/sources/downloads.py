@@ -1,7 +1,6 @@
 """Fetching one file over HTTP: with progress, timeouts, and retries of what may pass."""
 
 import ssl
-import sys
 import time
 from collections.abc import Mapping
 from functools import cache
@@ -15,6 +14,7 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, wait_exponent
 from nameatlas.warehouse.errors import MissingInputError, NameAtlasError
 from nameatlas.warehouse.sources.hosts import HOSTS, Host
 from nameatlas.warehouse.sources.proxies import tidy_proxy_variables
+from nameatlas.warehouse.steps.progress import say
 
 TIMEOUT = httpx.Timeout(20, connect=4)
 ATTEMPTS = 5
@@ -43,13 +43,13 @@ def download(url: str, to: Path, label: str, conditions: Mapping[str, str] | Non
         return state.attempt_number >= attempts or host.is_out_of_reach
 
     wait = wait_exponential(multiplier=FIRST_WAIT_SECONDS)
-    retrying = Retrying(retry=retry_if_exception(_may_pass), stop=is_hopeless, wait=wait, reraise=True)
+    retrying = Retrying(retry=retry_if_exception(may_pass), stop=is_hopeless, wait=wait, reraise=True)
     try:
         answer = retrying(_fetch, url, to, label, conditions or {}, host)
     except httpx.InvalidURL as error:
         raise NameAtlasError(f"{url} is not a valid URL: {error}") from error
     except httpx.HTTPError as error:
-        if not _may_pass(error):
+        if not may_pass(error):
             raise MissingInputError(f"can't download {url}: {_cause(error)}") from error
         host.note_failed_file(_cause(error))
         raise PassingFaultError(f"can't download {url}: {host.cause}") from error
@@ -57,7 +57,7 @@ def download(url: str, to: Path, label: str, conditions: Mapping[str, str] | Non
     return answer
 
 
-def _may_pass(error: BaseException) -> bool:
+def may_pass(error: BaseException) -> bool:
     if isinstance(error, httpx.HTTPStatusError):
         return error.response.status_code in (408, 429) or error.response.is_server_error
     return isinstance(error, httpx.TransportError | httpx.DecodingError)
@@ -79,7 +79,7 @@ def _client() -> httpx.Client:
 
 def _fetch(url: str, to: Path, label: str, conditions: Mapping[str, str], host: Host) -> dict[str, str] | None:
     if wait := host.asked_wait:
-        print(f"waiting {wait:.0f} s for {label}, as the server asks", file=sys.stderr)
+        say(f"waiting {wait:.0f} s for {label}, as the server asks")
         time.sleep(wait)
     with _client().stream("GET", url, headers=conditions, timeout=TIMEOUT) as response:
         host.note_answer(response)
@@ -102,8 +102,8 @@ def _save(response: httpx.Response, to: Path, label: str) -> None:
             file.write(chunk)
             if time.monotonic() - shown_at > _PROGRESS_SECONDS:
                 shown_at = time.monotonic()
-                print(f"downloading {label}: {response.num_bytes_downloaded / 1e6:.1f}{whole} MB", file=sys.stderr)
-    print(f"downloaded {label}: {to.stat().st_size / 1e6:.1f} MB", file=sys.stderr)
+                say(f"downloading {label}: {response.num_bytes_downloaded / 1e6:.1f}{whole} MB")
+    say(f"downloaded {label}: {to.stat().st_size / 1e6:.1f} MB")
 
 
 def _cause(error: httpx.HTTPError) -> str:

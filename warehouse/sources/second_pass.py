@@ -1,6 +1,5 @@
 """Downloading a source, and when a server falters, trying everything that was lost once more."""
 
-import sys
 import threading
 import time
 from collections.abc import Iterable
@@ -15,6 +14,7 @@ from nameatlas.warehouse.sources.downloads import PassingFaultError
 from nameatlas.warehouse.sources.pins import editions
 from nameatlas.warehouse.sources.reading import LocalFile
 from nameatlas.warehouse.sources.source import Source
+from nameatlas.warehouse.steps.progress import say
 
 PAUSE_SECONDS = 10
 # Long enough for a build's other steps to ask, and short enough for a worker's next build to start afresh.
@@ -69,7 +69,7 @@ def _two_passes(faltered: Source, cause: str, settings: Settings) -> dict[str, s
     wanted = {each.id: each for each in catalogue(settings) if each.files and not exclusion(each, settings)}
     others = [source for source in wanted.values() if source.id != faltered.id]
     lost = {faltered.id: cause} | _lost_of(others, settings)
-    print(f"{len(lost)} source(s) could not be downloaded: trying again in {PAUSE_SECONDS} s", file=sys.stderr)
+    say(f"{len(lost)} source(s) could not be downloaded: trying again in {PAUSE_SECONDS} s")
     time.sleep(PAUSE_SECONDS)
     hosts.give_hosts_another_chance()
     # With no network, one more silence says enough.

@@ -1,6 +1,5 @@
 """Taking newer editions of sources: on request, on a schedule, or as they appear in the mirror."""
 
-import logging
 import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -17,16 +16,15 @@ from nameatlas.warehouse.sources.mirror import adds_a_year, files_of, mirrored
 from nameatlas.warehouse.sources.pins import editions, save_pins
 from nameatlas.warehouse.sources.second_pass import one_download_at_a_time
 from nameatlas.warehouse.sources.source import Edition, Source
+from nameatlas.warehouse.steps.progress import warn
 
-_log = logging.getLogger(__name__)
 
-
-def refresh_unpinned(settings: Settings) -> list[str]:
-    """Asks publishers for their unpinned files, and returns the ids of the sources that changed.
+def refresh_unpinned(settings: Settings, only: str | None = None) -> list[str]:
+    """Asks for the unpinned files of all sources, or `only` of one, and returns the ids of those that changed.
 
     A file that can't be had or read is logged, and the edition in use stays. With a mirror, nothing is asked.
     """
-    sources = [] if settings.mirror else _included(settings)
+    sources = [] if settings.mirror else [source for source in _included(settings) if only in (None, source.id)]
     with one_download_at_a_time:
         return [source.id for source in sources if _refresh(source, settings.home)]
 
@@ -38,13 +36,15 @@ def _refresh(source: Source, home: Path) -> bool:
         try:
             changed |= cache.refresh(listed).sha256 != (held and held.sha256)
         except NameAtlasError as error:
-            _log.warning("%s was not refreshed: %s", source.id, error)
+            warn(f"{source.id} was not refreshed: {error}")
     return changed
 
 
 def mirror_state(settings: Settings) -> dict[str, str]:
-    """A signature of each source's files in the mirror, and of each team list, from names, sizes and times alone."""
+    """A signature of each source's files in the mirror, each team list and the corrections, by name, size and time."""
     local = {source.id: _local_paths(source, settings.mirror) for source in _included(settings)}
+    if settings.overrides:
+        local["the overrides"] = [settings.overrides]
     return {source_id: fingerprint(stats) for source_id, paths in local.items() if (stats := _stats(paths))}
 
 

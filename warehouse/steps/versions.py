@@ -21,7 +21,8 @@ _DECLARATIONS = "nameatlas.warehouse.tables"
 # These decide where things are kept and how they get there, never what they hold.
 _PLUMBING_MODULES = {
     "nameatlas.assets.step",
-    *(f"nameatlas.warehouse.{name}" for name in ("errors", "files", "settings", "steps.store", "steps.work")),
+    *(f"nameatlas.warehouse.{name}" for name in ("errors", "files", "settings")),
+    *(f"nameatlas.warehouse.steps.{name}" for name in ("progress", "store", "work")),
 }
 _PLUMBING_LIBRARIES = {"dagster", "filelock", "httpx", "tenacity"}
 _DATA_FILE = re.compile(r"""["'](\w+\.(?:sql|toml|tsv|html|css|js|json))["']""")
