@@ -6,12 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 import httpx
+from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
 from nameatlas.pipelines.events import Event
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.settings import Settings
+from nameatlas.warehouse.sources.downloads import may_pass
 
+# All attempts together must fit into the minute that Dagster gives a sensor.
+_ATTEMPTS, _TIMEOUT_SECONDS = 4, 10
+FIRST_WAIT_SECONDS = 1
 _ABSOLUTE_PATH = re.compile(r"(?<![\w:/>])/[^\s:,'\"]+")
 
 
@@ -25,13 +30,23 @@ def notify(settings: Settings, failures: Sequence[Event]) -> None:
         "failures": [{"step": event.step, "cause": event.text} for event in failures],
         "current_release": Archive(settings.home).state().current,
     }
+    retrying = Retrying(
+        retry=retry_if_exception(may_pass),
+        stop=stop_after_attempt(_ATTEMPTS),
+        wait=wait_exponential(FIRST_WAIT_SECONDS),
+        reraise=True,
+    )
     # The URL is a secret, and the library's messages quote it.
     try:
-        response = httpx.post(settings.webhook_url, json=body, timeout=10)
+        retrying(_post, settings.webhook_url, body)
+    except httpx.HTTPStatusError as error:
+        raise NameAtlasError(f"the webhook answered with status {error.response.status_code}") from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise NameAtlasError(f"the webhook could not be reached ({type(error).__name__})") from None
-    if not response.is_success:
-        raise NameAtlasError(f"the webhook answered with status {response.status_code}")
+
+
+def _post(url: str, body: object) -> None:
+    httpx.post(url, json=body, timeout=_TIMEOUT_SECONDS).raise_for_status()
 
 
 def _without_paths(text: str, settings: Settings) -> str:
