@@ -103,9 +103,10 @@ def test_it_refuses_tables_that_do_not_belong_together(toy):
     write_source(toy, "north", flipped=1)
     run_step(toy, "raw_north")
     run_step(toy, "evidence")
-    with pytest.raises(NameAtlasError, match="evidence has changed since toy_model was built"):
-        release_alone(toy, parts=("predictions",))
-    assert release_alone(toy) == (Archive(toy.home).manifest(1), False)
+    for parts in [("predictions",), ()]:
+        with pytest.raises(NameAtlasError, match="evidence has changed since toy_model was built"):
+            release_alone(toy, parts=parts)
+    assert Archive(toy.home).ids() == [1]
 
 
 def test_it_refuses_a_file_changed_after_its_checks(unbuilt):
@@ -123,7 +124,7 @@ def test_it_refuses_a_file_changed_after_its_checks(unbuilt):
 
 
 def test_nothing_derived_from_an_excluded_source_is_published(toy):
-    with pytest.raises(NameAtlasError, match="derive from raw_south, which the settings now exclude"):
+    with pytest.raises(NameAtlasError, match="raw_south was read, but the settings now exclude it"):
         release_alone(toy, exclude=("south",))
     manifest, warnings = run_steps(toy, "predictions", exclude=("south",), accept_drift=True)
     assert list(manifest.parts) == ["predictions"]

@@ -80,6 +80,12 @@ def select(
     return selection
 
 
+def parts_held(manifest: Manifest) -> list[str]:
+    """A part that was left out is in the manifest too, to say why, but has no table or figure of its own."""
+    shared = manifest.parts[MAIN_PART].metrics if MAIN_PART in manifest.parts else {}
+    return [name for name, part in manifest.parts.items() if part.tables or part.metrics.keys() - shared.keys()]
+
+
 def _built(
     name: str, part: Part, settings: Settings, is_excluded: Callable[[str], bool], notes: list[str]
 ) -> ReleasedPart | None:
@@ -92,7 +98,8 @@ def _built(
     try:
         _require_coherent(part, records, is_excluded)
     except _NotReadyError as error:
-        if settings.parts:
+        # Going on with the released predictions would look like publishing the change that they lack.
+        if settings.parts or (name == MAIN_PART and MAIN_PART in records):
             raise
         notes.append(f"the {name} are not ready: {error}")
         return None
