@@ -8,9 +8,11 @@ from nameatlas.models.embedding.engine import Engine, prompt
 from nameatlas.warehouse.errors import MissingInputError, NameAtlasError
 from nameatlas.warehouse.files import fingerprint, write_json
 from nameatlas.warehouse.settings import Settings
+from nameatlas.warehouse.steps.progress import say
 
 DEFAULT_MODELS = {"onnx": "nomic-ai/nomic-embed-text-v1.5", "ollama": "nomic-embed-text"}
 DEFAULT_WIDTH = 768
+_PINS_FILE = "pins/embedding-models.json"
 
 
 @dataclass(frozen=True)
@@ -39,23 +41,48 @@ def open_engine(settings: Settings) -> Engine:
         return OllamaEngine(_model_name(settings), settings.ollama_url)
     from nameatlas.models.embedding.onnx_engine import OnnxEngine
 
+    return OnnxEngine(_model_folder(settings) or _pinned_hub_model(settings))
+
+
+def asks_a_server(settings: Settings) -> bool:
+    """Whether `open_engine` would."""
+    if settings.embedding_engine == "ollama":
+        return True
+    if _model_folder(settings):
+        return False
+    from huggingface_hub import try_to_load_from_cache
+
+    from nameatlas.models.embedding.onnx_engine import MODEL_FILES
+
+    name = _model_name(settings)
+    revision = _pinned_revisions(settings).get(name)
+    return not (revision and all(try_to_load_from_cache(name, file, revision=revision) for file in MODEL_FILES))
+
+
+def _model_folder(settings: Settings) -> Path | None:
     folder = settings.folder / Path(_model_name(settings)).expanduser()
-    return OnnxEngine(folder if folder.is_dir() else _pinned_hub_model(settings))
+    return folder if folder.is_dir() else None
 
 
 def _pinned_hub_model(settings: Settings) -> Path:
     """The revision first fetched stays, so that a change at the hub never moves the vectors by itself."""
     from nameatlas.models.embedding.hub import fetch_model
 
-    name, file = _model_name(settings), settings.home / "pins" / "embedding-models.json"
-    try:
-        revisions = json.loads(file.read_bytes()) if file.exists() else {}
-    except ValueError as error:
-        raise NameAtlasError(f"{file} is damaged: delete it to take the hub's newest revisions") from error
+    name, revisions = _model_name(settings), _pinned_revisions(settings)
+    if name not in revisions:
+        say(f"downloading {name} from huggingface.co")
     folder = fetch_model(name, revisions.get(name))
     if name not in revisions:
-        write_json(file, revisions | {name: folder.name})
+        write_json(settings.home / _PINS_FILE, revisions | {name: folder.name})
     return folder
+
+
+def _pinned_revisions(settings: Settings) -> dict[str, str]:
+    file = settings.home / _PINS_FILE
+    try:
+        return json.loads(file.read_bytes()) if file.exists() else {}
+    except ValueError as error:
+        raise NameAtlasError(f"{file} is damaged: delete it to take the hub's newest revisions") from error
 
 
 def identify_model(settings: Settings) -> EmbeddingModel:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import polars as pl
 
 from nameatlas.assets import feature_checks as checks
-from nameatlas.assets.embedding_choice import EmbeddingModel, cache_root, identify_model, reopen_engine
+from nameatlas.assets.embedding_choice import EmbeddingModel, asks_a_server, cache_root, identify_model, reopen_engine
 from nameatlas.assets.step import Step, step
 from nameatlas.models.embedding.cache import EmbeddingCache
 from nameatlas.models.embedding.embed import embed_names, shard_of
@@ -53,7 +53,7 @@ def name_prevalence(work: Work) -> pl.DataFrame:
 
 
 # It follows the names only so that no model is downloaded when there is nothing to embed.
-@step(EMBEDDING_MODEL, GROUP, inputs=[NAME_PREVALENCE], watch=identify_model, kinds=["json"])
+@step(EMBEDDING_MODEL, GROUP, inputs=[NAME_PREVALENCE], watch=identify_model, fetches=asks_a_server, kinds=["json"])
 def embedding_model(work: Work) -> None:
     model = identify_model(work.settings)
     model.save(work.out / MODEL_FILE)

@@ -1,8 +1,10 @@
 """The steps, in the parts that can be built and released apart."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from graphlib import TopologicalSorter
 
 import dagster as dg
 
@@ -11,8 +13,10 @@ from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.releases.publish import Installer, Report
 from nameatlas.warehouse.releases.selection import Part, Selection, select
-from nameatlas.warehouse.schema import Artifact, Table
+from nameatlas.warehouse.schema import PRIVATE_PREFIX, Table
 from nameatlas.warehouse.settings import Settings
+
+_SHARD = re.compile(r"^(?!raw_).*_shard_\d+$")
 
 
 @dataclass(frozen=True)
@@ -25,12 +29,33 @@ class Graph:
     # By the table that they need: the functions that create the release's macros and views.
     macros: Mapping[str, Installer] = field(default_factory=dict)
     report: Report | None = None
-    # Assets that run with a part but stay out of the release.
+    # Assets that run with a part but stay out of the release. They may be downstream of it.
     extras: Mapping[str, Sequence[dg.AssetsDefinition]] = field(default_factory=dict)
 
     @cached_property
     def steps(self) -> dict[str, Step]:
         return {step.output.name: step for steps in self.parts.values() for step in steps}
+
+    @cached_property
+    def asset_of(self) -> dict[str, str]:
+        """By step. A shard or a private table lies inside the asset that reads it, unless several do."""
+        owners: dict[str, str] = {}
+        readers: dict[str, set[str]] = {name: set() for name in self.steps}
+        for step in reversed(self.upstream_of(self.steps)):
+            name = step.output.name
+            is_inner = (name.startswith(PRIVATE_PREFIX) or _SHARD.search(name)) and len(readers[name]) == 1
+            owners[name] = min(readers[name]) if is_inner else name
+            for each in step.upstream:
+                readers[each.name].add(owners[name])
+        return owners
+
+    @cached_property
+    def assets(self) -> dict[str, list[Step]]:
+        """The steps of each asset, which ends with the step of its own name."""
+        assets: dict[str, list[Step]] = {}
+        for step in self.upstream_of(self.steps):
+            assets.setdefault(self.asset_of[step.output.name], []).append(step)
+        return assets
 
     def chosen(self, parts: Sequence[str]) -> list[str]:
         """These parts in the order of the graph, or all of them."""
@@ -38,24 +63,28 @@ class Graph:
             raise NameAtlasError(f"there is no part called {unknown[0]}. The parts are: {', '.join(self.parts)}")
         return [part for part in self.parts if part in parts or not parts]
 
+    def upstream_of(self, names: Collection[str]) -> list[Step]:
+        """These steps and all that they rest on, each after its inputs."""
+        inputs, frontier = dict[str, list[str]](), list(names)
+        for name in frontier:
+            if name not in inputs:
+                inputs[name] = [each.name for each in self.steps[name].upstream]
+                frontier += inputs[name]
+        return [self.steps[name] for name in TopologicalSorter(inputs).static_order()]
+
     def with_upstream(self, part: str) -> list[Step]:
-        reached, frontier = set[str](), {step.output.name for step in self.parts[part]}
-        while frontier:
-            reached |= frontier
-            frontier = {each.name for name in frontier for each in self.steps[name].upstream} - reached
+        reached = {step.output.name for step in self.upstream_of([step.output.name for step in self.parts[part]])}
         return [step for name, step in self.steps.items() if name in reached]
 
     def published(self, part: str) -> list[Table]:
         return [step.output for step in self.parts[part] if isinstance(step.output, Table) and step.output.published]
 
-    def last_outputs(self) -> list[Artifact]:
-        """Those that no step of the same part reads. Whatever waits for these waits for the whole part."""
-        return [
-            step.output
-            for steps in self.parts.values()
-            for step in steps
-            if all(step.output.name != each.name for other in steps for each in other.upstream)
-        ]
+    def final_assets(self, part: str) -> list[str]:
+        """Those that the part publishes, and those that none of its steps reads. They follow all its others."""
+        names = [step.output.name for step in self.parts[part]]
+        read = {each.name for step in self.parts[part] for each in step.upstream}
+        final = [*(table.name for table in self.published(part)), *(name for name in names if name not in read)]
+        return list(dict.fromkeys(self.asset_of[name] for name in final))
 
     def selection(self, settings: Settings) -> Selection:
         self.chosen(settings.parts)

@@ -1,5 +1,6 @@
 """One raw table for each source in the catalogue, and the list of them all."""
 
+from functools import partial
 from typing import Any
 
 import duckdb
@@ -14,12 +15,13 @@ from nameatlas.warehouse.releases.selection import lost_input
 from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.catalogue import catalogue, require_included
-from nameatlas.warehouse.sources.obtain import obtain
+from nameatlas.warehouse.sources.obtain import may_download, obtain
 from nameatlas.warehouse.sources.readers.names_dataset import FAMILY_NAMES, GIVEN_NAMES, packaged_file, read_countries
 from nameatlas.warehouse.sources.reading import LocalFile, read_source
 from nameatlas.warehouse.sources.source import Source
 from nameatlas.warehouse.sources.status import current_source_rows, provenance, source_rows
 from nameatlas.warehouse.sources.swaps import as_statements, refuse_swapped_sexes
+from nameatlas.warehouse.sources.updates import refresh_unpinned
 from nameatlas.warehouse.steps.store import Store
 from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.raw import FAMILY_NAME_COUNTRIES, GIVEN_NAME_COUNTRIES, SOURCES
@@ -43,6 +45,8 @@ def source_steps(settings: Settings) -> list[Step]:
 
 def _raw_step(source: Source) -> Step:
     def watch(settings: Settings) -> Any:
+        if settings.refresh:
+            refresh_unpinned(settings, source.id)
         files = _obtain_unless_lost(source, settings)
         return [
             source.model_dump(exclude={"about"}),
@@ -59,7 +63,9 @@ def _raw_step(source: Source) -> Step:
         work.metadata |= provenance(files) | learned
         return rows
 
-    return Step(source.table, compute, GROUP, watch=watch, private=source.is_private)
+    return Step(
+        source.table, compute, GROUP, watch=watch, fetches=partial(may_download, source), private=source.is_private
+    )
 
 
 def _released_edition(source: Source, settings: Settings) -> pl.LazyFrame | None:

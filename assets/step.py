@@ -1,17 +1,14 @@
-"""Turns a plain function into a Dagster asset that is versioned, reused when unchanged, and checked."""
+"""Turns a plain function into a step that is versioned, reused when unchanged, and checked."""
 
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import dagster as dg
 import polars as pl
 
-from nameatlas.assets.metadata import built_metadata, check_result, declared_metadata
 from nameatlas.warehouse.errors import ExcludedInputError, MissingInputError, NameAtlasError
 from nameatlas.warehouse.files import fingerprint
 from nameatlas.warehouse.schema import Artifact, Table
@@ -25,17 +22,18 @@ from nameatlas.warehouse.steps.work import Work, markdown_table
 Compute = Callable[[Work], pl.DataFrame | pl.LazyFrame | None]
 Log = Callable[[str], None]
 Check = Callable[[Work], Sequence[Finding]]
+_PREVIEW_ROWS, _SHORT_TABLE_ROWS = 8, 250
 
 
 @dataclass(frozen=True)
 class Step:
-    """One asset of the graph.
+    """One step of the graph.
 
     `compute` returns the table's rows, or writes into `work.out` itself. It, or `watch`, raises `MissingInputError`
     to be left out, together with the steps that name it in `inputs` rather than in `optional`.
     `watch` returns whatever else the output depends on: settings, or the hashes of outside files.
     A check's name and docstring are shown in Dagster.
-    `after` only orders the step in the graph.
+    `fetches` says whether `watch` may have to ask a server. If so, only a run calls it, where that shows.
     A `private` step handles rows that no log may show: it has no preview, and its failures quote none.
     """
 
@@ -47,7 +45,7 @@ class Step:
     checks: Sequence[Check] = ()
     watch: Callable[[Settings], Any] = lambda settings: None
     kinds: Sequence[str] = ()
-    after: Sequence[Artifact] = ()
+    fetches: Callable[[Settings], bool] = lambda settings: False
     private: bool = False
 
     @property
@@ -86,7 +84,10 @@ class Step:
         """Whether `run` would come to this same record, and it passed its checks."""
         store = Store(settings.home)
         try:
-            version = self.version(self._checked_inputs(store), self.watch(settings))
+            inputs = self._checked_inputs(store)
+            if self.fetches(settings):
+                return False
+            version = self.version(inputs, self.watch(settings))
         except MissingInputError as error:
             excluded = isinstance(error, ExcludedInputError)
             return (record.absent, record.excluded) == (str(error), excluded) and (excluded or not settings.strict)
@@ -131,52 +132,17 @@ class Step:
             if rows is not None:
                 self.output.conform(rows).sink_parquet(work.path(self.output), compression="snappy")
             written = work.scan(self.output)
-            work.metadata["dagster/row_count"] = written.select(pl.len()).collect().item()
+            work.metadata["dagster/row_count"] = count = written.select(pl.len()).collect().item()
             if not self.private:
-                work.metadata["preview_md"] = markdown_table(written.head(8).collect())
-
-    def asset(self) -> dg.AssetsDefinition:
-        name = self.output.name
-        declared = declared_metadata(self.output, self.upstream)
-
-        @dg.asset(
-            name=name,
-            description=self.output.description,
-            group_name=self.group,
-            deps=[upstream.name for upstream in (*self.upstream, *self.after)],
-            metadata=declared,
-            kinds=set(self.kinds or ["parquet"]),
-            code_version=self.code_version,
-            required_resource_keys={"nameatlas"},
-            check_specs=[
-                dg.AssetCheckSpec(check.__name__, asset=name, description=inspect.getdoc(check), blocking=True)
-                for check in self.all_checks
-            ],
-        )
-        def materialize(context: dg.AssetExecutionContext) -> Iterator[Any]:
-            settings = context.resources.nameatlas
-            with explained_failures():
-                record, reused = self.run(settings, context.log.info)
-            if record.absent and not record.excluded:
-                context.log.warning(f"{name} is left out: {record.absent}")
-            yield dg.MaterializeResult(
-                metadata=declared | built_metadata(record, Store(settings.home), reused),
-                data_version=dg.DataVersion(record.digest),
-            )
-            left_out = [Finding("its input to be there", record.excluded, record.absent, "warning")]
-            for check in self.all_checks:
-                yield check_result(check.__name__, record.findings.get(check.__name__, left_out))
-
-        return materialize
+                work.metadata["preview_md"] = markdown_table(_preview(written, count))
 
 
-@contextmanager
-def explained_failures() -> Iterator[None]:
-    """An error written for the user heads the failed step in Dagster, and is all that the command line shows."""
-    try:
-        yield
-    except NameAtlasError as error:
-        raise dg.Failure(str(error), allow_retries=False) from error
+def _preview(rows: pl.LazyFrame, count: int) -> pl.DataFrame:
+    """A short table whole, and else rows from all over it: the first of a sorted table are alike, and odd."""
+    if count <= _SHORT_TABLE_ROWS:
+        return rows.collect()
+    stride = count // _PREVIEW_ROWS
+    return pl.concat(rows.slice(stride // 2 + number * stride, 1).collect() for number in range(_PREVIEW_ROWS))
 
 
 def step(output: Artifact, group: str, **options: Any) -> Callable[[Compute], Step]:

@@ -56,6 +56,7 @@ def run_build(home: Path, *parts: str) -> Cost:
 
 
 def events_since(home: Path, moment: float) -> list[Event]:
-    with open_instance(Settings(home=home)) as instance:
+    settings = Settings(home=home)
+    with open_instance(settings) as instance:
         entries = [entry for run in reversed(instance.get_runs()) for entry in instance.all_logs(run.run_id)]
-    return [event for event in plain_events(entries) if event.time >= moment]
+    return [event for event in plain_events(entries, settings) if event.time >= moment]

@@ -40,7 +40,7 @@ def stage_rows(home: Path, cold: Cost, events: Sequence[Event]) -> list[dict[str
         if event.kind == "started":
             started[event.step] = event.time
         elif event.kind in FINISHED:
-            seconds[stage] += event.time - started[event.step]
+            seconds[stage] += event.time - started.get(event.step, event.time)
             rows[stage] += 0 if event.step == RELEASE else event.count or 0
     first_release = next(event.time for event in events if (event.kind, event.step) == ("built", RELEASE))
     timed = [(f"stage: {stage}", rows[stage], seconds[stage]) for stage in seconds]

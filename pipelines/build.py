@@ -16,13 +16,16 @@ from filelock import FileLock, Timeout
 from sqlalchemy.exc import DBAPIError
 
 from nameatlas.assets.graph import Graph
-from nameatlas.assets.release import BUILD_TAG
+from nameatlas.assets.keys import asset_key
+from nameatlas.assets.release import summary_steps
+from nameatlas.assets.runs import BUILD_TAG, PART_TAG
 from nameatlas.assets.settings_resource import launchpad_values
-from nameatlas.pipelines.events import FINISHED, UNFINISHED, Event, following
+from nameatlas.pipelines.events import FINISHED, Event, following
 from nameatlas.pipelines.executor import steps_at_once
 from nameatlas.pipelines.graph import graph as full_graph
 from nameatlas.pipelines.instance import open_instance
-from nameatlas.pipelines.jobs import RELEASE_KEYS, asset_keys, job_definitions, job_name, publishing
+from nameatlas.pipelines.jobs import closing_keys, job_definitions, job_name, publishing, step_asset_names
+from nameatlas.pipelines.liveness import fail_killed_runs, marked_alive
 from nameatlas.pipelines.location import job_origin
 from nameatlas.pipelines.staleness import up_to_date
 from nameatlas.pipelines.webhook import notify
@@ -33,7 +36,6 @@ from nameatlas.warehouse.sources.second_pass import forget_network_faults
 
 GraphFactory = Callable[[Settings], Graph]
 Listener = Callable[[Event], None]
-PART_TAG = "nameatlas/part"
 _REPEATED_SETTINGS = (*RECORDED_SETTINGS, "mirror", "overrides", "strict", "refresh", "accept_drift")
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
@@ -71,7 +73,7 @@ def build(
     chosen = builder.graph.chosen(parts or settings.parts)
     try:
         with _one_build_at_a_time(settings, listen), open_instance(settings) as instance:
-            _close_killed_runs(instance)
+            fail_killed_runs(settings.home, instance)
             builder.run_parts(chosen, instance)
     except DBAPIError as error:
         builder.record(Event("failed", text=f"Dagster can't record the run: {error.orig}"))
@@ -119,22 +121,23 @@ class _Builder:
         if self._is_interrupted():
             return False
         record(Event("planning"))
-        if not self.settings.refresh:
-            for kept in up_to_date(self.graph, self.settings, self._unfinished(part), instance):
-                kind = "excluded" if kept.excluded else "missing" if kept.absent else "reused"
-                record(Event(kind, kept.name, kept.absent or ""))
-        keys = self._unfinished(part) | RELEASE_KEYS
-        record(Event("planned", count=len(keys)))
-        job = self._job(job_name(part))
-        run = instance.create_run_for_job(
-            job.get_definition(),
-            run_config=self._run_config([*passed, part], steps),
-            tags={BUILD_TAG: self.id, PART_TAG: part},
-            asset_selection=keys,
-            remote_job_origin=job_origin(job_name(part)),
-        )
-        with following(instance, run.run_id, record):
-            success = execute_run(job, run, instance).success
+        for kept in up_to_date(self.graph, self.settings, self._unfinished(part), instance):
+            kind = "excluded" if kept.excluded else "missing" if kept.absent else "reused"
+            record(Event(kind, kept.name, kept.absent or ""))
+        keys = {asset_key(name, self.settings) for name in self._unfinished(part)}
+        job, run_id = self._job(job_name(part)), str(uuid.uuid4())
+        with marked_alive(self.settings.home, run_id):
+            run = instance.create_run_for_job(
+                job.get_definition(),
+                run_id=run_id,
+                run_config=self._run_config([*passed, part], steps),
+                tags={BUILD_TAG: self.id, PART_TAG: part},
+                asset_selection=keys | closing_keys(self.graph, part, self.settings),
+                remote_job_origin=job_origin(job_name(part)),
+            )
+            record(Event("planned", count=len(run.step_keys_to_execute or ()) + len(summary_steps(self.graph))))
+            with following(instance, run_id, self.settings, record):
+                success = execute_run(job, run, instance).success
         if not success and not any(failure.part == part for failure in self.outcome.failures):
             record(Event("failed", text=f"the run for the {part} was stopped"))
         return success
@@ -146,8 +149,9 @@ class _Builder:
             config["execution"] = {"config": {"max_concurrent": steps}}
         return config
 
-    def _unfinished(self, part: str) -> set[dg.AssetKey]:
-        return asset_keys(self.graph, part) - {dg.AssetKey(event.step) for event in self.outcome.of_kind(*FINISHED)}
+    def _unfinished(self, part: str) -> set[str]:
+        """A step that another part is running too is planned by both runs, and the second reuses it."""
+        return step_asset_names(self.graph, part) - {event.step for event in self.outcome.of_kind(*FINISHED)}
 
     def _job(self, name: str) -> IJob:
         if self.settings.executor == "in_process":
@@ -180,10 +184,3 @@ def _one_build_at_a_time(settings: Settings, listen: Listener) -> Iterator[None]
         yield
     finally:
         lock.release()
-
-
-def _close_killed_runs(instance: dg.DagsterInstance) -> None:
-    """With the lock in hand, any run of this command that still looks alive is dead."""
-    for run in instance.get_runs(dg.RunsFilter(statuses=UNFINISHED)):
-        if PART_TAG in run.tags and not run.parent_run_id:
-            instance.report_run_failed(run, "The process that ran this build was killed.")

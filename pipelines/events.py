@@ -10,15 +10,13 @@ from typing import Any
 
 import dagster as dg
 
+from nameatlas.assets.keys import step_name
+from nameatlas.assets.metadata import LEFT_OUT
+from nameatlas.warehouse.settings import Settings
+
 POLL_SECONDS = 0.4
 _LOG_KINDS: dict[int | str, str] = {logging.INFO: "message", logging.WARNING: "warning"}
 FINISHED = ("built", "reused", "missing", "excluded")
-UNFINISHED = [
-    dg.DagsterRunStatus.QUEUED,
-    dg.DagsterRunStatus.NOT_STARTED,
-    dg.DagsterRunStatus.STARTING,
-    dg.DagsterRunStatus.STARTED,
-]
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,9 @@ class Event:
 
 
 @contextmanager
-def following(instance: dg.DagsterInstance, run_id: str, listen: Callable[[Event], None]) -> Iterator[None]:
+def following(
+    instance: dg.DagsterInstance, run_id: str, settings: Settings, listen: Callable[[Event], None]
+) -> Iterator[None]:
     """Reports the events of the run while the block runs, and all of them before it ends."""
     done = threading.Event()
 
@@ -48,7 +48,7 @@ def following(instance: dg.DagsterInstance, run_id: str, listen: Callable[[Event
             last_round = done.wait(POLL_SECONDS)
             page = instance.get_records_for_run(run_id, cursor)
             cursor = page.cursor
-            for event in plain_events([record.event_log_entry for record in page.records]):
+            for event in plain_events([record.event_log_entry for record in page.records], settings):
                 listen(event)
 
     with ThreadPoolExecutor(1) as pool:
@@ -60,9 +60,11 @@ def following(instance: dg.DagsterInstance, run_id: str, listen: Callable[[Event
         follower.result()
 
 
-def plain_events(entries: Sequence[dg.EventLogEntry]) -> list[Event]:
+def plain_events(entries: Sequence[dg.EventLogEntry], settings: Settings) -> list[Event]:
     return [
-        replace(event, step=entry.step_key or "", time=entry.timestamp) for entry in entries if (event := _plain(entry))
+        replace(event, step=step_name(event.step or entry.step_key or "", settings), time=entry.timestamp)
+        for entry in entries
+        if (event := _plain(entry))
     ]
 
 
@@ -75,10 +77,10 @@ def _plain(entry: dg.EventLogEntry) -> Event | None:
     match event.event_type:
         case dg.DagsterEventType.STEP_START:
             return Event("started")
-        case dg.DagsterEventType.ASSET_MATERIALIZATION:
-            return _materialized({key: each.value for key, each in data.materialization.metadata.items()})
+        case dg.DagsterEventType.STEP_OUTPUT:
+            return _finished(data.output_name, {key: each.value for key, each in data.metadata.items()})
         case dg.DagsterEventType.ASSET_CHECK_EVALUATION if not data.passed and data.description:
-            return Event("failed" if data.severity == dg.AssetCheckSeverity.ERROR else "doubt", text=data.description)
+            return Event("doubt", text=data.description) if data.severity == dg.AssetCheckSeverity.WARN else None
         case dg.DagsterEventType.STEP_FAILURE:
             return _failed(data)
         case dg.DagsterEventType.RUN_FAILURE if data and data.error and not data.first_step_failure_event:
@@ -86,20 +88,22 @@ def _plain(entry: dg.EventLogEntry) -> Event | None:
     return None
 
 
-def _materialized(metadata: dict[str, Any]) -> Event:
-    if reason := metadata.get("left_out"):
-        return Event("missing" if metadata.get("missing") else "excluded", text=reason)
+def _finished(output: str, metadata: dict[str, Any]) -> Event | None:
+    """An op may have several assets, whose outputs bear their names, and outputs that are no steps."""
+    step = "" if output == "result" else output
+    if reason := metadata.get(LEFT_OUT):
+        return Event("missing" if metadata.get("missing") else "excluded", step, reason)
+    if "reused" not in metadata:
+        return None
     count = metadata.get("dagster/row_count", metadata.get("release"))
-    return Event("reused" if metadata.get("reused") else "built", count=count)
+    return Event("reused" if metadata["reused"] else "built", step, count=count)
 
 
-def _failed(failure: Any) -> Event | None:
+def _failed(failure: Any) -> Event:
     if _is_interruption(failure):
         return Event("interrupted")
     if failure.user_failure_data:
         return Event("failed", text=failure.user_failure_data.description)
-    if failure.error and failure.error.cls_name == "DagsterAssetCheckFailedError":
-        return None  # the check's own event says more
     return Event("failed", text=_root_cause(failure.error) if failure.error else "it stopped without saying why")
 
 

@@ -10,6 +10,7 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from graphlib import TopologicalSorter
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -22,6 +23,7 @@ from dagster._core.execution.retries import RetryMode
 from dagster._utils.interrupts import check_captured_interrupt
 
 from nameatlas.pipelines.imports import import_one_at_a_time
+from nameatlas.pipelines.liveness import marked_alive
 from nameatlas.warehouse.connection import open_duckdb
 from nameatlas.warehouse.settings import Settings
 
@@ -45,14 +47,14 @@ def thread_executor(settings: Settings) -> dg.ExecutorDefinition:
 
     @dg.executor(name="threads", config_schema={"max_concurrent": limit})
     def threads(context: dg.InitExecutorContext) -> dg.Executor:
-        return _ThreadExecutor(context.executor_config.get("max_concurrent") or steps_at_once(settings))
+        return _ThreadExecutor(settings.home, context.executor_config.get("max_concurrent") or steps_at_once(settings))
 
     return threads
 
 
 class _ThreadExecutor(dg.Executor):
-    def __init__(self, max_concurrent: Any) -> None:
-        self.max_concurrent = max_concurrent
+    def __init__(self, home: Path, max_concurrent: Any) -> None:
+        self.home, self.max_concurrent = home, max_concurrent
 
     @property
     def retries(self) -> RetryMode:
@@ -68,7 +70,8 @@ class _ThreadExecutor(dg.Executor):
             dagster_run=plan_context.dagster_run,
             instance=plan_context.instance,
         )
-        yield from ExecuteRunWithPlanIterable(execution_plan, self._run_steps, resources)
+        with marked_alive(self.home, plan_context.run_id):
+            yield from ExecuteRunWithPlanIterable(execution_plan, self._run_steps, resources)
 
     def _run_steps(self, job_context: Any, execution_plan: Any) -> Iterator[dg.DagsterEvent]:
         behind = _steps_behind(execution_plan.get_executable_step_deps())

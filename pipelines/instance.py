@@ -45,7 +45,8 @@ def _config(settings: Settings) -> dict[str, Any]:
     config: dict[str, Any] = {
         "telemetry": {"enabled": False},
         "nux": {"enabled": False},
-        "python_logs": {"managed_python_loggers": ["nameatlas"]},
+        "python_logs": {"python_log_level": "INFO"},  # for the terminal: the event log keeps every event
+        "run_monitoring": {"enabled": True},  # fails a run whose process never started
         # Capturing a step's output would swallow the progress display. Its messages reach the event log anyway.
         "compute_logs": {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"},
     }

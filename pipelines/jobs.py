@@ -6,24 +6,32 @@ from typing import Any
 import dagster as dg
 
 from nameatlas.assets.graph import Graph
-from nameatlas.assets.release import RELEASE, release_assets
+from nameatlas.assets.keys import asset_key
+from nameatlas.assets.release import RELEASE
+from nameatlas.assets.release_assets import release_assets, released_part
 from nameatlas.assets.settings_resource import settings_resource
+from nameatlas.assets.step_assets import step_assets
 from nameatlas.pipelines.executor import thread_executor
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.proxies import tidy_proxy_variables
 from nameatlas.warehouse.tables.reports import MODEL_METRICS, QUALITY_RESULTS
 
 BUILD_ALL = "build_all"
-RELEASE_KEYS = {dg.AssetKey(name) for name in (MODEL_METRICS.name, QUALITY_RESULTS.name, RELEASE)}
 
 
 def job_name(part: str) -> str:
     return f"build_{part}"
 
 
-def asset_keys(graph: Graph, part: str) -> set[dg.AssetKey]:
-    steps = {dg.AssetKey(step.output.name) for step in graph.with_upstream(part)}
-    return steps | {key for asset in graph.extras.get(part, ()) for key in asset.keys} | RELEASE_KEYS
+def step_asset_names(graph: Graph, part: str) -> set[str]:
+    return {graph.asset_of[step.output.name] for step in graph.with_upstream(part)}
+
+
+def closing_keys(graph: Graph, part: str, settings: Settings) -> set[dg.AssetKey]:
+    """The assets of a part that every run of it has: its release, and those that are no steps."""
+    names = (MODEL_METRICS.name, QUALITY_RESULTS.name, RELEASE, released_part(part))
+    extras = {key for asset in graph.extras.get(part, ()) for key in asset.keys}
+    return {asset_key(name, settings) for name in names} | extras
 
 
 def publishing(parts: Sequence[str], **overrides: Any) -> dict[str, Any]:
@@ -33,22 +41,20 @@ def publishing(parts: Sequence[str], **overrides: Any) -> dict[str, Any]:
 
 def job_definitions(graph: Graph, settings: Settings) -> dg.Definitions:
     tidy_proxy_variables()  # every process that runs a step or a sensor passes here
+
+    def job(name: str, parts: Sequence[str], description: str) -> Any:
+        keys = {asset_key(asset, settings) for part in parts for asset in step_asset_names(graph, part)}
+        keys |= {key for part in parts for key in closing_keys(graph, part, settings)}
+        return dg.define_asset_job(name, sorted(keys), publishing(parts), description=description)
+
     jobs = [
-        dg.define_asset_job(
-            job_name(part),
-            sorted(asset_keys(graph, part)),
-            publishing([part]),
-            description=f"Builds and publishes the {part}, as `nameatlas build {part}` does.",
-        )
+        job(job_name(part), [part], f"Builds and publishes the {part}, as `nameatlas build {part}` does.")
         for part in graph.parts
     ]
-    everything = dg.define_asset_job(
-        BUILD_ALL, config=publishing(list(graph.parts)), description="Builds every part, and publishes them together."
-    )
     extras = [asset for assets in graph.extras.values() for asset in assets]
     return dg.Definitions(
-        assets=[*(step.asset() for step in graph.steps.values()), *release_assets(graph), *extras],
-        jobs=[*jobs, everything],
+        assets=[*step_assets(graph, settings), release_assets(graph, settings), *extras],
+        jobs=[*jobs, job(BUILD_ALL, list(graph.parts), "Builds every part, and publishes them together.")],
         resources={"nameatlas": settings_resource(settings)},
         executor=_executor(settings),
     )

@@ -1,48 +1,66 @@
-"""The Dagster web server and daemon, on the instance in the home folder."""
+"""The Dagster web server and daemon, in one process, on the instance in the home folder."""
 
-import glob
-import os
+import logging
 import socket
 import sys
-from typing import NoReturn
+from contextlib import ExitStack
 
-from nameatlas.pipelines.instance import instance_folder
+import dagster as dg
+import uvicorn
+from dagster._core.workspace.context import WorkspaceProcessContext
+from dagster._core.workspace.load_target import ModuleTarget
+from dagster._daemon.controller import DagsterDaemonController, create_daemons_from_instance
+from dagster._utils.interrupts import setup_interrupt_handlers
+from dagster_webserver.app import create_app_from_workspace_process_context
+from starlette.requests import Request
+from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from nameatlas.assets.release_assets import REPORTS_ROUTE
+from nameatlas.pipelines.instance import open_instance
 from nameatlas.pipelines.location import LOCATION, MODULE
 from nameatlas.warehouse.errors import NameAtlasError
-from nameatlas.warehouse.files import write_json
+from nameatlas.warehouse.releases.archive import REPORT, Archive
 from nameatlas.warehouse.settings import Settings
 
 HOST = "127.0.0.1"  # the UI has no login, and can launch runs
-# `dg dev`, which Dagster recommends instead, needs a project folder and another package.
-_SUPERSEDED = "ignore:Function `dev_command` is superseded"
+_CLOSING_SECONDS = 2  # an open page never closes its connection
 
 
-def serve(settings: Settings, port: int, module: str = MODULE) -> NoReturn:
-    if glob.has_magic(str(settings.home)):
-        raise NameAtlasError(
-            f"Dagster can't read its configuration under {settings.home}: avoid [, * and ? in the path"
+def serve(settings: Settings, port: int, module: str = MODULE) -> None:
+    """`dagster dev` would do, but it can't serve the reports, and takes two more processes."""
+    setup_interrupt_handlers()  # SIGTERM too stops the code server
+    logging.basicConfig(level=logging.WARNING)
+    with ExitStack() as stack:
+        listener = stack.enter_context(_listening(port))
+        print(f"Starting the Dagster UI at http://{HOST}:{port}. Stop it with Ctrl-C.", file=sys.stderr, flush=True)
+        instance = stack.enter_context(open_instance(settings))
+        target = ModuleTarget(
+            module_name=module, attribute=None, working_directory=instance.root_directory, location_name=LOCATION
         )
-    _require_free(port)
-    folder = instance_folder(settings)
-    # The checkout's workspace.yaml isn't there after an install from a wheel.
-    location = {"module_name": module, "location_name": LOCATION, "working_directory": str(folder)}
-    write_json(folder / "workspace.yaml", {"load_from": [{"python_module": location}]})
-    print(f"Starting the Dagster UI at http://{HOST}:{port}. Stop it with Ctrl-C.", file=sys.stderr, flush=True)
-    options = [
-        "--workspace",
-        str(folder / "workspace.yaml"),
-        "--host",
-        HOST,
-        "--port",
-        str(port),
-        "--log-level=warning",
-    ]
-    environment = os.environ | {"DAGSTER_HOME": str(folder)}
-    os.execve(sys.executable, [sys.executable, "-W", _SUPERSEDED, "-m", "dagster", "dev", *options], environment)
+        workspace = stack.enter_context(
+            WorkspaceProcessContext(instance, target, dg.__version__, code_server_log_level="WARNING")
+        )
+        daemons = [stack.enter_context(daemon) for daemon in create_daemons_from_instance(instance)]
+        stack.enter_context(DagsterDaemonController(workspace, daemons))
+        app = create_app_from_workspace_process_context(workspace)
+        app.routes.insert(0, _reports(Archive(settings.home)))
+        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_CLOSING_SECONDS)
+        uvicorn.Server(config).run([listener])
 
 
-def _require_free(port: int) -> None:
+def _listening(port: int) -> socket.socket:
     try:
-        socket.create_server((HOST, port)).close()
+        return socket.create_server((HOST, port))
     except (OSError, OverflowError) as error:
         raise NameAtlasError(f"port {port} can't be used ({error}): choose another with --port") from error
+
+
+def _reports(archive: Archive) -> Route:
+    def report(request: Request) -> Response:
+        release = request.path_params["release"]
+        if not (file := archive.folder(release) / REPORT).is_file():
+            return PlainTextResponse(f"Release {release} is no longer kept.", 404)
+        return FileResponse(file, headers={"Content-Security-Policy": "sandbox"})
+
+    return Route(REPORTS_ROUTE + "/{release:int}", report)

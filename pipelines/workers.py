@@ -2,22 +2,24 @@
 
 import os
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pkgutil import resolve_name
 from typing import Any
 
 import dagster as dg
+from dagster._core.execution.retries import RetryMode
 
 from nameatlas.assets.graph import Graph
 from nameatlas.pipelines.instance import instance_folder
 from nameatlas.pipelines.jobs import job_definitions
+from nameatlas.pipelines.liveness import marked_alive
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.settings import SECRETS, Settings
 
 try:
     from celery import Celery
-    from dagster_celery import celery_executor
     from dagster_celery.config import DEFAULT_CONFIG
+    from dagster_celery.executor import CeleryExecutor
     from dagster_celery.make_app import make_app
     from dagster_celery.tasks import create_task
     from kombu.exceptions import OperationalError
@@ -41,7 +43,16 @@ def _app_arguments(settings: Settings) -> dict[str, Any]:
 
 
 def executor(settings: Settings) -> dg.ExecutorDefinition:
-    return celery_executor.configured(_app_arguments(settings), name="celery")
+    class MarkedExecutor(CeleryExecutor):
+        def execute(self, plan_context: Any, execution_plan: Any) -> Iterator[dg.DagsterEvent]:
+            with marked_alive(settings.home, plan_context.run_id):
+                yield from super().execute(plan_context, execution_plan)
+
+    return dg.ExecutorDefinition(
+        "celery",
+        requirements=dg.multiple_process_executor_requirements(),
+        executor_creation_fn=lambda context: MarkedExecutor(RetryMode.DISABLED, **_app_arguments(settings)),
+    )
 
 
 def has_idle_worker(settings: Settings) -> bool:

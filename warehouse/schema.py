@@ -5,6 +5,8 @@ from typing import Any
 
 import polars as pl
 
+PRIVATE_PREFIX = "_na_"  # of the tables that only the scoring macros read
+
 
 @dataclass(frozen=True)
 class Column:

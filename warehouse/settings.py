@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -20,6 +21,7 @@ _CHOICES = {
     "embedding_engine": ("onnx", "ollama"),
     "executor": ("in_process", "celery"),
 }
+_KEY_PREFIX = re.compile(r"([A-Za-z]\w*(/\w+)*)?", re.ASCII)
 _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
@@ -49,6 +51,7 @@ class Settings:
     accept_drift: bool = False
     schedule: str = "0 3 * * 1"
     sensor_seconds: int = 60
+    key_prefix: str = ""
     webhook_url: str | None = field(default=None, repr=False)
     executor: str = "in_process"
     concurrent_steps: int = 0
@@ -108,6 +111,8 @@ def _parse(name: str, kind: Any, value: Any, folder: Path) -> Any:
     try:
         if name in _CHOICES:
             return {choice: choice for choice in _CHOICES[name]}[str(value).lower()]
+        if name == "key_prefix" and not _KEY_PREFIX.fullmatch(value):
+            raise ValueError(value)
         if kind in (Path, Path | None):
             return folder / Path(value).expanduser()
         if kind == tuple[str, ...]:
@@ -119,5 +124,7 @@ def _parse(name: str, kind: Any, value: Any, folder: Path) -> Any:
         return (str if kind == str | None else kind)(value)
     except (KeyError, TypeError, ValueError) as error:
         expected = {bool: "true or false", int: "a whole number from 0", float: "a number from 0"}.get(kind)
+        if name == "key_prefix":
+            expected = "a word of letters, digits and _, or several with / between them"
         hint = " or ".join(_CHOICES.get(name, ())) or expected
         raise NameAtlasError(f"the setting {name} can't be {value!r}" + (f": use {hint}" if hint else "")) from error

@@ -11,7 +11,7 @@ from support.feature_world import NAMES, run_steps, write_inputs, write_model, w
 from xgboost import Booster
 
 from nameatlas import NameAtlasError, Ranker
-from nameatlas.assets.rankings import ASSETS
+from nameatlas.assets.rankings import rankings_asset
 from nameatlas.models.ranker.clicks import Choice
 from nameatlas.ranker.choices import ChoiceStore
 from nameatlas.warehouse.settings import Settings
@@ -99,7 +99,9 @@ def test_the_rankings_asset_saves_each_profile_outside_the_release(tmp_path):
         ranker = Ranker(profile, seed=0)
         for name in picks:
             ranker.choose(name)
-    assert dg.materialize(ASSETS, resources={"nameatlas": dg.ResourceDefinition.hardcoded_resource(settings)}).success
+    assert dg.materialize(
+        [rankings_asset(settings)], resources={"nameatlas": dg.ResourceDefinition.hardcoded_resource(settings)}
+    ).success
     folder = settings.home / "rankings"
     query = "SELECT profile, model_file, list(name ORDER BY rank) FROM read_parquet(?) GROUP BY ALL"
     saved = duckdb.execute(query, [str(folder / "rankings.parquet")]).fetchall()

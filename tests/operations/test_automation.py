@@ -13,7 +13,7 @@ from nameatlas.warehouse.sources import updates
 
 @pytest.fixture
 def world(tmp_path):
-    return small_settings(tmp_path)
+    return small_settings(tmp_path, overrides=tmp_path / "overrides.csv")
 
 
 def test_the_sensor_builds_once_for_each_change_after_it_settles(world):
@@ -36,6 +36,8 @@ def test_the_sensor_builds_once_for_each_change_after_it_settles(world):
         assert tick() == []
         instance.report_run_failed(busy)
         assert [tick(), tick()] == [["us_ssa"], []]
+        world.overrides.write_text("name,country,maleness")
+        assert [tick(), tick(), tick()] == [[], ["the overrides"], []]
 
 
 def test_the_schedule_refreshes_and_builds_the_parts_in_the_settings(world):
@@ -44,8 +46,7 @@ def test_the_schedule_refreshes_and_builds_the_parts_in_the_settings(world):
     context = dg.build_schedule_context(repository_def=defs.get_repository_def())
     [request] = defs.resolve_schedule_def("weekly_build").evaluate_tick(context).run_requests
     assert request.run_config["resources"]["nameatlas"]["config"] == {"parts": "predictions", "refresh": True}
-    assert dg.AssetKey("predictions") in request.asset_selection
-    assert dg.AssetKey("name_features") not in request.asset_selection
+    assert request.job_name == "build_predictions"
 
 
 @pytest.mark.parametrize(
@@ -59,11 +60,10 @@ def test_a_scheduled_part_that_fails_holds_back_only_what_rests_on_it(toy, share
     requests = defs.resolve_schedule_def("weekly_build").evaluate_tick(context).run_requests
     with dg.DagsterInstance.ephemeral() as instance:
         while request := next((each for each in requests if each.run_key not in results), None):
-            results[request.run_key] = defs.resolve_job_def("build_all").execute_in_process(
+            results[request.run_key] = defs.resolve_job_def(request.job_name).execute_in_process(
                 request.run_config,
                 instance,
                 raise_on_error=False,
-                asset_selection=request.asset_selection,
                 tags=request.tags,
             )
             with dg.build_sensor_context(instance, definitions=defs) as context:

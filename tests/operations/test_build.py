@@ -10,9 +10,12 @@ from support.toy_runs import live_release, query
 from support.webhook import webhook
 
 from nameatlas.cli.build_display import build_and_report
-from nameatlas.pipelines.build import PART_TAG, build
+from nameatlas.pipelines import webhook as posting
+from nameatlas.pipelines.automation import definitions
+from nameatlas.pipelines.build import build
 from nameatlas.pipelines.instance import open_instance
 from nameatlas.pipelines.jobs import job_definitions
+from nameatlas.pipelines.liveness import marked_alive
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.settings import PARTS
@@ -40,8 +43,8 @@ def test_a_first_build_names_what_is_missing_and_later_ones_run_only_what_change
         metadata = instance.get_latest_materialization_event(dg.AssetKey("predictions")).asset_materialization.metadata
         assert metadata["dagster/row_count"].value == 200
     again = build(unbuilt, ["predictions"], make_graph=toy_graph)
-    assert {event.step for event in again.of_kind("started")} == {"model_metrics", "quality_results", "release"}
-    assert built(again) <= {"model_metrics", "quality_results"}
+    assert {event.step for event in again.of_kind("started")} == {"release"}
+    assert built(again) == set()
     write_source(unbuilt, "north")
     outcome = build(unbuilt, ["predictions", "features"], make_graph=toy_graph)
     assert {"raw_north", "evidence", "predictions", "release"} <= built(outcome)
@@ -66,15 +69,17 @@ def test_a_failed_check_is_told_without_a_traceback_and_posted(toy, capsys):
     assert live_release(toy) == 1
 
 
-def test_a_part_that_crashes_costs_only_itself(toy):
+def test_a_part_that_crashes_costs_only_itself(toy, monkeypatch):
+    monkeypatch.setattr(posting, "FIRST_WAIT_SECONDS", 0)
     (toy.mirror / "embedder").write_text("not a number")
     shutil.rmtree(toy.home / "releases")
-    with webhook(status=500) as (url, _):
+    with webhook(status=500) as (url, received):
         outcome = build(replace(toy, webhook_url=url), ["features", "studies"], make_graph=toy_graph)
     assert [event.cause for event in outcome.failures] == [
         "vectors: ValueError: could not convert string to float: 'not a number'"
     ]
     assert outcome.of_kind("warning")[-1].text == "the webhook answered with status 500"
+    assert len(received) == 4
     assert query(toy, "SELECT count(*) FROM study") == [(2,)]
 
 
@@ -103,11 +108,23 @@ def test_the_launchpad_overrides_a_setting_for_one_run(toy):
     assert Store(toy.home).record("raw_north").excluded
 
 
-def test_a_killed_run_is_closed_by_the_next_build(toy):
+def test_a_killed_run_is_closed_by_the_next_build_and_a_live_one_is_not(toy):
     with open_instance(toy) as instance:
-        killed = instance.add_run(dg.DagsterRun("build_studies", tags={PART_TAG: "studies"}))
-        build(toy, ["features"], make_graph=toy_graph)
-        assert instance.get_run_by_id(killed.run_id).is_failure
+        killed, alive = (instance.add_run(dg.DagsterRun("build_studies")) for _ in range(2))
+        with marked_alive(toy.home, alive.run_id):
+            (toy.home / ".running" / killed.run_id).touch()
+            build(toy, ["features"], make_graph=toy_graph)
+        assert [instance.get_run_by_id(run.run_id).is_failure for run in (killed, alive)] == [True, False]
+
+
+def test_a_prefix_is_on_every_key_so_that_a_teams_own_assets_do_not_clash(toy):
+    settings = replace(toy, key_prefix="names/atlas")
+    own = dg.asset(name="evidence", deps=[["names", "atlas", "release"]])(lambda: None)
+    defs = dg.Definitions.merge(definitions(toy_graph(settings), settings), dg.Definitions(assets=[own]))
+    dg.Definitions.validate_loadable(defs)
+    assert {key for key in defs.resolve_all_asset_keys() if key.path[:2] != ["names", "atlas"]} == {own.key}
+    write_source(toy, "north", names=101)
+    assert {"raw_north", "scored_shard_0", "release"} <= built(build(settings, ["predictions"], make_graph=toy_graph))
 
 
 def test_strict_fails_on_an_input_that_the_last_build_went_without(unbuilt):

@@ -1,5 +1,6 @@
 """What holds for every asset of the real graph."""
 
+import re
 import subprocess
 import sys
 from importlib import import_module
@@ -11,12 +12,13 @@ import pytest
 import yaml
 
 from nameatlas import assets
+from nameatlas.assets.settings_resource import RunSettings
 from nameatlas.assets.step import Step
 from nameatlas.cli.commands import build
 from nameatlas.pipelines.automation import definitions
 from nameatlas.pipelines.graph import graph
 from nameatlas.warehouse.schema import Table
-from nameatlas.warehouse.settings import PARTS, Settings
+from nameatlas.warehouse.settings import KEYS, PARTS, Settings
 
 ROOT = Path(__file__).parents[2]
 
@@ -46,13 +48,23 @@ def test_every_step_is_in_the_graph_once(steps):
 
 
 def test_every_asset_behind_the_release_is_described_grouped_and_versioned(defs):
-    behind = dg.AssetSelection.assets("release").upstream().resolve(defs.resolve_asset_graph())
+    published = dg.AssetSelection.assets("release", "released_features", "released_studies")
+    behind = published.upstream().resolve(defs.resolve_asset_graph())
     specs = [spec for spec in defs.resolve_all_asset_specs() if spec.key in behind]
     assert {spec.key for spec in defs.resolve_all_asset_specs()} - behind == {dg.AssetKey("rankings")}
     lacking = [
         spec.key for spec in specs if not (spec.description and spec.code_version and spec.group_name != "default")
     ]
     assert lacking == []
+
+
+def test_shards_and_private_tables_stay_out_of_the_lineage(defs):
+    assert [key for key in defs.resolve_all_asset_keys() if re.search("_shard_", key.path[-1])] == []
+
+
+def test_the_schedule_the_sensors_and_the_settings_are_described(defs):
+    assert [each.name for each in (*defs.schedules, *defs.sensors) if not each.description] == []
+    assert [name for name, field in RunSettings.model_fields.items() if not field.description or name not in KEYS] == []
 
 
 def test_every_step_is_checked_and_every_check_described(steps):

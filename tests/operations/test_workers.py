@@ -71,7 +71,7 @@ def test_two_workers_survive_the_loss_of_one_and_agree_with_one_process(
         scoring, output = {}, []
         for line in builder.stderr:
             output.append(line)
-            if found := re.search(r"(scored_\d): scoring in process group (\d+)", line):
+            if found := re.search(r"(scored_shard_\d): scoring in process group (\d+)", line):
                 scoring.setdefault(found[1], []).append(int(found[2]))
                 if int(found[2]) == first.pid:
                     os.killpg(first.pid, signal.SIGKILL)

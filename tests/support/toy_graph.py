@@ -36,7 +36,7 @@ ANSWERS = (
     Column("basis", pl.String, "What it's based on."),
     Column("evidence_count", pl.Int64, "People."),
 )
-SCORED = [Table(f"scored_{shard}", "A shard.", ANSWERS, min_rows=0, published=False) for shard in range(SHARDS)]
+SCORED = [Table(f"scored_shard_{shard}", "A shard.", ANSWERS, min_rows=0, published=False) for shard in range(SHARDS)]
 PREDICTIONS = Table("predictions", "The answers.", ANSWERS, key=("name_key", "country_code"))
 VECTORS = Table("vectors", "Names as numbers.", (NAME_KEY, Column("vector", pl.Array, "Three numbers.")))
 STUDY = Table("study", "The mean of each list.", (SOURCE_ID, MALENESS))
@@ -89,6 +89,8 @@ def _shard_step(shard):
     def compute(work):
         work.log(f"scoring in process group {os.getpgrp()}")
         time.sleep(float(os.environ.get("TOY_SHARD_SECONDS", 0)))
+        while (work.settings.mirror / "pause").exists():
+            time.sleep(0.1)
         rows = work.scan(EVIDENCE).filter(pl.col("name_key").str.slice(1).cast(int) % SHARDS == shard)
         world = rows.group_by("name_key").agg(pl.col("male_share").mean()).with_columns(basis=pl.lit("world"))
         both = pl.concat([rows.with_columns(basis=pl.lit("country")), world], how="diagonal")

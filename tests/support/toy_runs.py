@@ -29,7 +29,7 @@ def run_steps(settings, *parts, **changes):
         for step in graph.with_upstream(part):
             step.run(settings)
     settings = replace(settings, parts=tuple(chosen))
-    for step in summary_steps(graph, graph.selection):
+    for step in summary_steps(graph):
         step.run(settings)
     manifest, _ = publish(graph, settings, uuid.uuid4().hex, warnings.append)
     return manifest, warnings

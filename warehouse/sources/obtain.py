@@ -6,7 +6,7 @@ from nameatlas.warehouse.errors import MissingInputError, NameAtlasError
 from nameatlas.warehouse.files import file_sha256
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.cache import Cache
-from nameatlas.warehouse.sources.catalogue import require_included
+from nameatlas.warehouse.sources.catalogue import exclusion, require_included
 from nameatlas.warehouse.sources.mirror import lacking, mirrored
 from nameatlas.warehouse.sources.pins import editions
 from nameatlas.warehouse.sources.readers.names_dataset import GIVEN_NAMES, packaged_file
@@ -30,6 +30,13 @@ def obtain(source: Source, settings: Settings) -> list[LocalFile]:
     if lacking(source, known, [file.known.file for file in cached]):
         raise MissingInputError("it is not in the mirror")
     return cached
+
+
+def may_download(source: Source, settings: Settings) -> bool:
+    if settings.mirror or not source.files or exclusion(source, settings):
+        return False
+    cache = Cache(source, settings.home)
+    return settings.refresh or not all(map(cache.find, editions(source, settings.home)))
 
 
 def _own_file(source: Source, path: Path) -> LocalFile:

@@ -58,7 +58,7 @@ def markdown_table(frame: pl.DataFrame) -> str:
     """Cells are code spans, so that a name from a source can't become a link or an image."""
 
     def cell(value: Any) -> str:
-        text = f"{value:.4g}" if isinstance(value, float) else str(value)[:120]
+        text = f"{value:.4g}" if isinstance(value, float) else str(value)[:200]
         return "" if value is None else f"` {' '.join(text.replace('`', '´').replace('|', '¦').split())} `"
 
     rows = [frame.columns, ["---"] * frame.width, *([cell(value) for value in row] for row in frame.iter_rows())]
