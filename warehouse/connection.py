@@ -27,11 +27,13 @@ def connect(release: str | Path | None = None) -> duckdb.DuckDBPyConnection:
     connection = open_duckdb()
     try:
         connection.execute(f"ATTACH {sql_text(path)} AS nameatlas (READ_ONLY); USE nameatlas")
+        # A cursor starts in the database that has been attached the longest.
+        connection.execute("DETACH memory; ATTACH ':memory:' AS memory")
     except duckdb.Error as error:
         raise NameAtlasError(f"can't open {path}: {error}") from error
     return connection
 
 
 def release_cursor(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
-    """For another thread. A cursor inherits none of its connection's settings."""
+    """For another thread. A cursor inherits no setting, and before DuckDB 2 starts in `memory`."""
     return connection.cursor().execute(f"USE nameatlas; {_NO_PROGRESS_BAR}")

@@ -10,7 +10,6 @@ from nameatlas.warehouse.formats.cells import as_text
 ROLES = ("name", "given", "middle", "family", "title", "country", "birth_year", "name_order")
 ORDERS = ("auto", "given-first", "family-first")
 _NO_COUNTRY = r"(?i)^\W*(?:n\W+a|null|none|nan|unknown)?\W*$"
-_MORE_THAN_INITIALS = r"\pL\pL|\p{Lo}"
 
 
 @dataclass(frozen=True)
@@ -55,11 +54,6 @@ class PeopleColumns:
             inputs = inputs.with_columns(country=self.countries(rows))
         if self.order != "auto":
             inputs = inputs.with_columns(name_order=pl.lit(self.order))
-        if self.name and self.given:
-            # The SQL prefers the given name, but "J." says less than a whole name does.
-            given_names = pl.concat_str(role for role in ("given", "middle") if role in inputs.columns)
-            says_enough = given_names.str.contains(_MORE_THAN_INITIALS) | (pl.col("name").str.strip_chars() == "")
-            inputs = inputs.with_columns(given=pl.when(says_enough).then("given").otherwise(pl.lit("")))
         return inputs
 
     def countries(self, rows: pl.DataFrame) -> pl.Series:

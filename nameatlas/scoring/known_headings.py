@@ -1,13 +1,11 @@
 """The columns whose headings say what they hold."""
 
-import tomllib
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from nameatlas.warehouse.formats.headings import plain_heading, wanted_count
+from nameatlas.warehouse.names.headings import HEADINGS
 
-_LISTS = tomllib.loads(Path(__file__).with_name("headings.toml").read_text(encoding="utf-8"))
-_PLAIN = {kind: list(map(plain_heading, headings)) for kind, headings in _LISTS.items()}
+_PLAIN = {kind: list(map(plain_heading, headings)) for kind, headings in HEADINGS.items()}
 
 
 def usual_headings(*kinds: str) -> list[str]:

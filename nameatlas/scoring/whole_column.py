@@ -38,10 +38,10 @@ class WholeColumn:
             yield rows[rows["row_id"].arg_sort()]
 
     def _query(self) -> str:
-        """Every release has `scored`. `score_rows` is quicker, and says how each name was read."""
+        """Every release has `scored`. `_na_scores` is quicker, and says how each name was read."""
         with suppress(duckdb.CatalogException):
             self._cursor.execute("FROM _na_order_priors LIMIT 0")
-            return "FROM score_rows('nameatlas_input')"
+            return "FROM _na_scores('nameatlas_input')"
         columns = self._cursor.table("nameatlas_input").columns
         if "name_order" in columns:
             raise NameAtlasError("this release can't be told the order of names: run `nameatlas build predictions`")

@@ -15,7 +15,7 @@ from polars.testing import assert_frame_equal
 from support.mirror import DRIFTING_NAME, FEMALE_NAME, MALE_NAME, SPLIT_NAME, UNISEX_NAME
 
 import nameatlas
-from nameatlas.scoring.columns import ROLES
+from nameatlas.warehouse.names.headings import heading_patterns
 from nameatlas.warehouse.sql import sql_text
 
 NAMES = [SPLIT_NAME, DRIFTING_NAME, UNISEX_NAME, f"Dr. {MALE_NAME} Doe", f"DOE, {FEMALE_NAME}", "Zorbéline", "Mrs Doe"]
@@ -92,7 +92,8 @@ def test_no_name_of_the_users_own_changes_an_answer(released, expected):
         }
         for word in words:
             connection.execute(f'CREATE TEMP TABLE "{word}" AS SELECT 0.5 AS maleness')
-        extra = ", ".join(f'7 AS "{word}"' for word in sorted(words - {*PEOPLE.columns, *ROLES}))
+        usual = filter(re.compile("|".join(heading_patterns().values())).fullmatch, words)
+        extra = ", ".join(f'7 AS "{word}"' for word in sorted(words - {*PEOPLE.columns, *usual}))
         connection.execute(f"CREATE OR REPLACE TEMP VIEW nameatlas_input AS SELECT *, {extra} FROM 'people.parquet'")
         assert_agree(connection.sql("FROM x.female_shares").pl(), expected["female_shares"])
         appended = connection.sql("FROM x.scored").pl()[:, -7:]

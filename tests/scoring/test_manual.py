@@ -16,9 +16,9 @@ def test_the_sql_recipes_run(released):
         assert all(0 < score < 1 for score in connection.execute(examples("sql")).fetchall()[0])
         connection.execute(
             "CREATE OR REPLACE TEMP VIEW nameatlas_input AS "
-            "SELECT author AS name, {'year': year, 'field': 'law'} AS cohort FROM memory.authors"
+            "SELECT name, {'year': year, 'field': 'law'} AS cohort FROM memory.authors"
         )
-        assert [row[0]["year"] for row in connection.sql("FROM female_shares").fetchall()] == [2023, 2024]
+        assert [row[0]["year"] for row in connection.sql("FROM atlas.female_shares").fetchall()] == [2023, 2024]
 
 
 def test_the_python_example_runs(released, capsys):

@@ -50,9 +50,9 @@ _na_single_people AS (
     SELECT _na_row, part_number, true AS is_one_person
     FROM (
         SELECT _na_row, part_number, has_semicolons, side,
-            unnest(regexp_extract_all(_na_without_accents(name_key(piece)), '[^ .]{2,}')) AS word
+            unnest(regexp_extract_all(_na_without_accents(name_key(piece)), '[^ .]{2,}')) AS piece_word
         FROM (SELECT *, unnest(pieces) AS piece, unnest(['before', 'after']) AS side FROM _na_pairs)
-    ) LEFT JOIN _na_words USING (word)
+    ) LEFT JOIN _na_words ON word_hash = _na_hash(piece_word)
     GROUP BY _na_row, part_number, has_semicolons
     HAVING has_semicolons OR coalesce(max(coalesce(family_odds, 0)) FILTER (side = 'after')
                                     < min(coalesce(family_odds, 0)) FILTER (side = 'before'), true)
@@ -76,6 +76,8 @@ WITH _na_numbered AS MATERIALIZED (SELECT *, row_number() OVER () AS _na_row FRO
 SELECT _na_numbered.* EXCLUDE (_na_row), _na_people.* EXCLUDE (_na_row)
 FROM _na_numbered JOIN _na_split('_na_numbered') AS _na_people USING (_na_row)
 ORDER BY _na_numbered._na_row, _na_people.person_position;
+
+CREATE OR REPLACE MACRO split_people_of(_na_relation) AS TABLE FROM _na_split_rows(_na_relation);
 
 CREATE TEMP VIEW nameatlas_input AS SELECT NULL::VARCHAR AS name;
 CREATE OR REPLACE VIEW split_people AS FROM _na_split_rows('nameatlas_input');

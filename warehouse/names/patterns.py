@@ -38,6 +38,7 @@ PATTERNS = {
     "han_organisation": "|".join(_UNSPACED_ORGANISATIONS),
     # In lower case and without dots: letters one by one, or a few with no vowel.
     "initials": f"[{_LOWER}](?:[/-]+[{_LOWER}])*-?|{_CONSONANT}{{2,3}}|{_CONSONANT}{{2}}-[a-z]|['/-]*",
+    "more_than_initials": r"[^ .,-]{2}|[^\x00-\x{052F}]",  # two letters running, or one of a script without initials
     "han": r"々\x{3400}-\x{9FFF}\x{F900}-\x{FAFF}\x{20000}-\x{2FFFF}가-힣",
     "kana": "ぁ-ヿ",
     "scarce": r"ա-ևა-ჰሀ-ፗ\x{0900}-\x{097F}\x{0A00}-\x{0DFF}",

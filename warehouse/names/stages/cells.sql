@@ -2,30 +2,6 @@
 
 CREATE TYPE _na_form AS ENUM ('words', 'comma', 'columns', 'han', 'cyrillic');
 
--- In: any of name, given, middle, family, title, country, birth_year and name_order. Out: all of them, as text.
-CREATE MACRO _na_input_rows(_na_relation) AS TABLE
-SELECT name::VARCHAR AS name, given::VARCHAR AS given, middle::VARCHAR AS middle, family::VARCHAR AS family,
-    title::VARCHAR AS title, country::VARCHAR AS country, birth_year::VARCHAR AS birth_year,
-    name_order::VARCHAR AS name_order
--- The empty half supplies whichever columns the user's relation lacks.
-FROM (FROM query_table(_na_relation) UNION ALL BY NAME
-      SELECT NULL AS name, NULL AS given, NULL AS middle, NULL AS family, NULL AS title, NULL AS country,
-          NULL AS birth_year, NULL AS name_order WHERE false);
-
--- In: `_na_input_rows` with a row_id. Out: each row's name as one `cell`. A `family` from its own column leads it.
-CREATE MACRO _na_joined_rows(_na_rows) AS TABLE
-WITH _na_chosen AS (
-    SELECT *, CASE WHEN trim(given) <> '' THEN true WHEN trim(family) <> '' THEN coalesce(trim(name), '') = ''
-                   ELSE false END AS is_split
-    FROM query_table(_na_rows)
-)
-SELECT row_id, title, birth_year, name_order, is_split, country_id::UTINYINT AS country_id, is_unknown,
-    CASE WHEN is_split THEN nullif(trim(replace(family, ',', ' ')), '') END AS family,
-    CASE WHEN is_split THEN concat(nullif(trim(replace(_na_chosen.family, ',', ' ')), '') || ', ',
-                                   replace(concat_ws(' ', given, nullif(middle, '')), ',', ' '))
-         ELSE name END AS cell
-FROM _na_chosen LEFT JOIN _na_countries(_na_rows) USING (country);
-
 -- In: `_na_joined_rows`. Out: each one's tidy `text`, and the reasons that its characters alone give.
 CREATE MACRO _na_tidy_cells(_na_rows) AS TABLE
 WITH _na_own AS (

@@ -1,6 +1,6 @@
 -- Why a name has its score: rows of `step`, `detail` and `maleness`, told from the figures of the stages that score.
 
--- In: as `score_rows`. Out: all that the stages found out about each row.
+-- In: as `_na_input_rows`. Out: all that the stages found out about each row.
 CREATE MACRO _na_findings(_na_relation) AS TABLE
 WITH _na_stage_cells AS MATERIALIZED (FROM _na_cells(_na_relation)),
 _na_stage_words AS MATERIALIZED (FROM _na_word_facts('_na_stage_cells')),
@@ -14,7 +14,7 @@ LEFT JOIN _na_country_names AS _na_place ON _na_place.country_code = _na_country
 
 -- The steps of each row of a relation, which is read as one column. `row_id` counts its rows from 1.
 CREATE MACRO explanations_of(_na_relation) AS TABLE
-WITH _na_people AS MATERIALIZED (FROM _na_input_rows(_na_relation)),
+WITH _na_people AS MATERIALIZED (FROM _na_usual_columns(_na_relation)),
 _na_all_findings AS (FROM _na_findings('_na_people')),
 _na_facts AS MATERIALIZED (FROM _na_planned_as_small('_na_all_findings')),
 _na_steps AS (

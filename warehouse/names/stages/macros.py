@@ -6,13 +6,14 @@ import duckdb
 
 from nameatlas.warehouse.names.characters import romanisation_map
 from nameatlas.warehouse.names.countries import country_ids
+from nameatlas.warehouse.names.headings import heading_patterns
 from nameatlas.warehouse.names.lexicon.customs import ENDINGS
 from nameatlas.warehouse.names.patterns import PATTERNS
 from nameatlas.warehouse.sql import read_sql, read_values
 from nameatlas.warehouse.tables.predictions import FEMALE_UP_TO, MALE_FROM
 
 _STAGES = {
-    "cells": ("text.sql", "roles.sql", "cells.sql"),
+    "cells": ("input.sql", "text.sql", "roles.sql", "cells.sql"),
     "words": ("words.sql",),
     "readings": ("odds.sql", "column.sql", "readings.sql"),
     "answers": ("given_names.sql", "answers.sql"),
@@ -25,6 +26,7 @@ def install_stages(connection: duckdb.DuckDBPyConnection) -> None:
     values = {
         **read_values(__file__, "weights.toml"),
         **PATTERNS,
+        **heading_patterns(),
         **romanisation_map(),
         **ids,
         "country_codes": "".join(ids),
@@ -32,5 +34,5 @@ def install_stages(connection: duckdb.DuckDBPyConnection) -> None:
         "male_from": MALE_FROM,
         "female_up_to": FEMALE_UP_TO,
     }
-    for file in (*chain(*_STAGES.values()), "score.sql", *_EXPLANATION):
+    for file in (*chain(*_STAGES.values()), "score.sql", "shares.sql", *_EXPLANATION):
         connection.execute(read_sql(__file__, file, values))
