@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from nameatlas.assets import spellings
 from nameatlas.assets.step import Step, step
 from nameatlas.assets.team_lists import team_steps, team_totals
 from nameatlas.warehouse.evidence import checks, totals
-from nameatlas.warehouse.evidence.folds import names_with_folds
+from nameatlas.warehouse.evidence.folds import TWINS_FILE, names_with_folds
 from nameatlas.warehouse.evidence.rows import USABLE_EVIDENCE, judge_rows, stacked
 from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.settings import Settings
@@ -71,16 +72,16 @@ def _name_totals(sources: Sequence[Source]) -> Step:
     @step(
         NAME_TOTALS,
         "evidence",
-        inputs=[SOURCE_EVIDENCE, TEACHING_EVIDENCE],
+        inputs=[SOURCE_EVIDENCE, TEACHING_EVIDENCE, GIVEN_NAME_SPREAD],
         checks=[checks.sexes_are_not_swapped],
         watch=lambda settings: floors,
         kinds=["duckdb"],
     )
     def name_totals(work: Work) -> None:
-        with step_engine(work, SOURCE_EVIDENCE, TEACHING_EVIDENCE) as connection:
+        with step_engine(work, SOURCE_EVIDENCE, TEACHING_EVIDENCE, GIVEN_NAME_SPREAD) as connection:
             connection.register("listed_floors", pl.DataFrame(floors))
             connection.execute(_WITH_TEACHING_LISTS)
-            write_table(connection, totals.name_totals_query(connection), work)
+            write_table(connection, totals.with_even_web_shares(connection, totals.name_totals_query(connection)), work)
 
     return name_totals
 
@@ -94,18 +95,12 @@ def _spread(table: Table, ranks: Table) -> Step:
     return spread
 
 
-@step(ROMANISED_TOTALS, "evidence", inputs=[NAME_TOTALS, GIVEN_NAME_SPREAD], kinds=["polars"])
-def romanised_totals(work: Work) -> pl.DataFrame:
-    from nameatlas.warehouse.evidence.romanisation import romanised
-
-    return romanised(work.scan(NAME_TOTALS), work.scan(GIVEN_NAME_SPREAD))
-
-
-@step(NAMES, "evidence", inputs=[NAME_TOTALS, ROMANISED_TOTALS], kinds=["duckdb"])
+@step(NAMES, "evidence", inputs=[NAME_TOTALS, ROMANISED_TOTALS], checks=[checks.twins_share_a_fold], kinds=["duckdb"])
 def names(work: Work) -> None:
     keys = "SELECT name_key FROM name_totals UNION ALL SELECT name_key FROM romanised_totals"
+    twins = pl.read_parquet(work.folder(ROMANISED_TOTALS) / TWINS_FILE, glob=False)
     with step_engine(work, NAME_TOTALS, ROMANISED_TOTALS) as connection:
-        write_table(connection, names_with_folds(connection, keys), work)
+        write_table(connection, names_with_folds(connection, keys, twins), work)
 
 
 @step(TARGETS, "evidence", inputs=[NAME_TOTALS, NAMES], kinds=["duckdb"])
@@ -132,4 +127,5 @@ def evidence_steps(settings: Settings) -> list[Step]:
     sources = catalogue(settings)
     built_in = [each for each in sources if not each.team and each.reader != "family_names"]
     evidence = [_source_evidence(built_in), *team_steps([each for each in sources if each.team])]
-    return [*spreads, *evidence, _name_totals(built_in), team_totals, romanised_totals, names, targets, training_set]
+    summed = [_name_totals(built_in), team_totals, spellings.romanised_totals]
+    return [*spreads, *evidence, *summed, names, *spellings.STEPS, targets, training_set]

@@ -7,6 +7,7 @@ from nameatlas.warehouse.steps.store import Finding
 from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.evidence import NAMES, TARGETS, TEAM_TOTALS
 from nameatlas.warehouse.tables.predictions import PREDICTIONS
+from nameatlas.warehouse.tables.spellings import STRAY_SPELLINGS
 
 # Far below what any real mix of sources gives, and far above chance.
 _FLOORS = {"accuracy": (0.7, 1.0), "calibration_error": (0.0, 0.06)}
@@ -27,11 +28,16 @@ def meets_quality_floors(work: Work) -> list[Finding]:
 
 
 def answers_every_name(work: Work) -> list[Finding]:
-    """Every known name has a worldwide row, and every name and country with evidence has its own."""
+    """Every known name but a stray spelling has a worldwide row, and a row for each country with evidence."""
+    strays = work.scan(STRAY_SPELLINGS)
     answered = work.scan(PREDICTIONS).select(PREDICTIONS.key)
     worldwide = answered.filter(pl.col("country_code").is_null())
-    no_world = work.scan(NAMES).select("name_key").join(worldwide, on="name_key", how="anti")
-    with_evidence = work.scan(TARGETS).select(PREDICTIONS.key).drop_nulls()
+    no_world = (
+        work.scan(NAMES)
+        .select("name_key")
+        .join(pl.concat([worldwide.select("name_key"), strays]), on="name_key", how="anti")
+    )
+    with_evidence = work.scan(TARGETS).select(PREDICTIONS.key).drop_nulls().join(strays, on="name_key", how="anti")
     covered = answered.join(with_evidence, on=PREDICTIONS.key, how="semi")
     no_country = with_evidence.join(covered, on=PREDICTIONS.key, how="anti")
     return [

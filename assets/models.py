@@ -1,7 +1,5 @@
 """The character models, and the sums of evidence that they are pooled with."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import polars as pl
 
 from nameatlas.assets.model_checks import meets_quality_floors
@@ -20,6 +18,7 @@ from nameatlas.warehouse.tables.evidence import (
     TRAINING_SET,
 )
 from nameatlas.warehouse.tables.models import CHARACTER_NET, NGRAM_WEIGHTS, POOLED_EVIDENCE, SPELLING_EXAMPLES
+from nameatlas.warehouse.tables.spellings import BORROWED_TOTALS
 
 _TOTALS = (NAME_TOTALS, ROMANISED_TOTALS, GIVEN_NAME_SPREAD)
 _HELD_OUT_SPLITS = ("validation", "test")
@@ -73,21 +72,18 @@ def ngram_weights(work: Work) -> pl.DataFrame:
     examples, seed = work.scan(SPELLING_EXAMPLES).collect(), work.settings.seed
     with step_engine(work) as connection:
         design = Design.of(connection, examples, seed)
-    chosen = examples.select(**{split: _in(split) for split in SPLITS}, every=pl.col("fold") >= 0)
-    with ThreadPoolExecutor() as pool:
-        holdout, final = pool.map(lambda rows: design.fit(chosen[rows], seed), ("train", "every"))
-    slope = design.calibration_slope(holdout, chosen["validation"])
-    metrics = {split: design.metrics(slope * holdout, chosen[split]) for split in _HELD_OUT_SPLITS}
+    chosen = examples.select(**{split: _in(split) for split in SPLITS})
+    # Not refitted on the other folds: the pooling is calibrated on these very weights, and they are what is measured.
+    weights = design.fit(chosen["train"], seed)
+    weights *= design.calibration_slope(weights, chosen["validation"])
+    metrics = {split: design.metrics(weights, chosen[split]) for split in _HELD_OUT_SPLITS}
     work.save_metrics(pl.concat(metric_rows("ngrams", "spellings", *each) for each in metrics.items()))
-    weights = {"weight": slope * final, "holdout_weight": slope * holdout}
-    return pl.DataFrame({"feature": design.features, **weights}).with_columns(
-        pl.col(*weights).cast(pl.Float64).round(4)
-    )
+    return pl.DataFrame({"feature": design.features, "weight": weights.astype(float).round(4)})
 
 
-@step(POOLED_EVIDENCE, "models", inputs=_TOTALS, kinds=["duckdb", "numpy"])
+@step(POOLED_EVIDENCE, "models", inputs=[*_TOTALS, BORROWED_TOTALS], kinds=["duckdb", "numpy"])
 def pooled_evidence(work: Work) -> pl.DataFrame:
-    with step_engine(work, *_TOTALS) as connection:
+    with step_engine(work, *_TOTALS, BORROWED_TOTALS) as connection:
         return pooled(connection)
 
 

@@ -34,7 +34,7 @@ def pooling(work: Work) -> None:
             # Only names that the character models never saw, so their scores are as good as they will be in use.
             names=placed_names(names.filter(f"fold NOT IN {SPLITS['train']}"), evidence),
             evidence=evidence,
-            ngrams=ngrams.select("feature, holdout_weight AS weight").pl(),
+            ngrams=ngrams.pl(),
             net=CharacterNet.load(work.folder(CHARACTER_NET)),
         )
         with_folds = questions.with_targets().join(names, "name_key")
@@ -47,4 +47,4 @@ def pooling(work: Work) -> None:
     curve.write_parquet(work.out / "calibration.parquet")
     found = score_metrics(*outcomes) | {"calibration_error": calibration_error(curve)} if test.height else {}
     work.save_metrics(metric_rows(POOLING.name, "held_out_evidence", "test", found | {"rows": test.height}))
-    work.metadata |= {"slope": model.slope, "prior_people": model.prior_people}
+    work.metadata |= model.calibration

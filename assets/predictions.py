@@ -13,24 +13,28 @@ from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.evidence import NAMES, TARGETS, TEAM_TOTALS
 from nameatlas.warehouse.tables.models import CHARACTER_NET, NGRAM_WEIGHTS, POOLED_EVIDENCE, POOLING
 from nameatlas.warehouse.tables.predictions import COMMON_NAMES, PREDICTION_SHARDS, PREDICTIONS, SHARDS
+from nameatlas.warehouse.tables.spellings import STRAY_SPELLINGS
 from nameatlas.warehouse.tables.studies import BANGLA_SCORES
 
-_SCORING_TABLES = (NAMES, COMMON_NAMES, POOLED_EVIDENCE)
+_SCORING_TABLES = (NAMES, STRAY_SPELLINGS, COMMON_NAMES, POOLED_EVIDENCE)
+_SHARD_NAMES = """
+    FROM (FROM names LIMIT {size} OFFSET {before}) ANTI JOIN stray_spellings USING (name_key) ORDER BY name_key"""
 _TEAM_TABLES = (TEAM_TOTALS, POOLED_EVIDENCE, NGRAM_WEIGHTS)
 
 
 @step(
     COMMON_NAMES,
     "predictions",
-    inputs=[NAMES, POOLED_EVIDENCE],
+    inputs=[NAMES, STRAY_SPELLINGS, POOLED_EVIDENCE],
     watch=lambda settings: settings.grid_names,
     kinds=["duckdb"],
 )
 def common_names(work: Work) -> None:
     query = f"""
-        SELECT name_key FROM names JOIN pooled_evidence ON unit = _na_joined(name_key) AND place = ''
+        SELECT name_key FROM names ANTI JOIN stray_spellings USING (name_key)
+        JOIN pooled_evidence ON unit = _na_joined(name_key) AND place = ''
         ORDER BY bearers DESC, name_key LIMIT {work.settings.grid_names}"""
-    with step_engine(work, NAMES, POOLED_EVIDENCE) as connection:
+    with step_engine(work, NAMES, STRAY_SPELLINGS, POOLED_EVIDENCE) as connection:
         write_table(connection, query, work)
 
 
@@ -55,7 +59,7 @@ def _shard(number: int, table: Table) -> Step:
         with step_engine(work, *_SCORING_TABLES) as connection:
             questions = Questions(
                 connection,
-                names=connection.table(NAMES.name).limit(size, offset=number * size),
+                names=connection.sql(_SHARD_NAMES.format(size=size, before=number * size)),
                 evidence=connection.table(POOLED_EVIDENCE.name),
                 ngrams=work.scan(NGRAM_WEIGHTS).collect(),
                 net=net,
@@ -76,7 +80,7 @@ def _with_bangla(answers: pl.DataFrame, scores: pl.DataFrame) -> pl.DataFrame:
 @step(
     PREDICTIONS,
     "predictions",
-    inputs=[*PREDICTION_SHARDS, NAMES, TARGETS, *_TEAM_TABLES, POOLING],
+    inputs=[*PREDICTION_SHARDS, NAMES, STRAY_SPELLINGS, TARGETS, *_TEAM_TABLES, POOLING],
     checks=[answers_every_name, follows_large_counts],
     kinds=["polars", "duckdb"],
 )

@@ -34,7 +34,7 @@ def held_out_rows(store: Store) -> pl.DataFrame:
             connection,
             names=placed_names(names.filter(f"fold IN {SPLITS['test']}"), evidence),
             evidence=evidence,
-            ngrams=ngrams.select("feature, holdout_weight AS weight"),
+            ngrams=ngrams.pl(),
             net=CharacterNet.load(store.folder(records["character_net"])),
         )
         rows = questions.with_targets().pl()

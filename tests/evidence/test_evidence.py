@@ -5,23 +5,13 @@ from dataclasses import replace
 
 import polars as pl
 import pytest
-from support.evidence_steps import run
+from support.evidence_steps import run, with_lists
 from support.mirror import small_settings
 
 from nameatlas.assets.sources import source_steps
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.names.normalisation import engine
 from nameatlas.warehouse.tables import evidence as tables
-
-
-def with_lists(folder, **lists):
-    """Settings whose only sources are these: id = (catalogue entry, CSV text)."""
-    settings = small_settings(folder)
-    for source_id, (_, text) in lists.items():
-        (folder / f"{source_id}.csv").write_text(text, encoding="utf-8")
-    return replace(
-        settings, sources={each: entry | {"file": f"{each}.csv", "publish": True} for each, (entry, _) in lists.items()}
-    )
 
 
 @pytest.fixture(scope="module")

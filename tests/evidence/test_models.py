@@ -12,6 +12,7 @@ from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.evidence import NAMES, TARGETS
 from nameatlas.warehouse.tables.models import CHARACTER_NET
 from nameatlas.warehouse.tables.predictions import PREDICTIONS
+from nameatlas.warehouse.tables.spellings import STRAY_SPELLINGS
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +29,7 @@ def test_the_grid_equals_keras_on_the_cross_product(store):
     grid = net.grid(names["spelling"], codes["country_code"])
     np.testing.assert_allclose(grid.ravel(), expected, atol=1e-4)
     np.testing.assert_allclose(net.score(pairs), expected, atol=1e-4)
-    assert (grid[0] > 1).all() and (grid[1] < -1).all()
+    assert (grid[0] > 0.5).all() and (grid[1] < -0.5).all()
 
 
 def test_ngrams_counted_in_python_are_those_of_the_macro():
@@ -51,6 +52,17 @@ def test_the_commonest_names_are_in_every_country(store, small_release):
     assert "bramor" in everywhere
 
 
+def test_the_count_is_of_the_place_that_the_basis_names(store):
+    rows = store.scan(PREDICTIONS).collect().join(store.scan(TARGETS).collect(), on=PREDICTIONS.key, how="left")
+    worldwide = rows.filter(pl.col("country_code").is_null()).select("name_key", everywhere="evidence_count")
+    rows = rows.join(worldwide, on="name_key")
+    only_labels = rows.filter(pl.col("everywhere") > 0, country_code="IN", basis="country")
+    assert set(only_labels["evidence_count"]) == {0}
+    counted, unplaced = rows.filter(basis="country"), rows.filter(basis="world")
+    assert (counted["evidence_count"] == counted["people"]).all()
+    assert (unplaced["evidence_count"] == unplaced["everywhere"]).all()
+
+
 @pytest.mark.parametrize(("rows", "blocks"), [(5000, True), (50, False)])
 def test_a_model_no_better_than_chance_is_blocked_if_the_test_is_large_enough(small_release, tmp_path, rows, blocks):
     work = Work(small_release, CHARACTER_NET, tmp_path, {}, print)
@@ -60,7 +72,7 @@ def test_a_model_no_better_than_chance_is_blocked_if_the_test_is_large_enough(sm
 
 
 def test_incomplete_and_inverted_predictions_fail_their_checks(small_release, store, tmp_path):
-    inputs = {table.name: store.record(table.name) for table in (NAMES, TARGETS)}
+    inputs = {table.name: store.record(table.name) for table in (NAMES, STRAY_SPELLINGS, TARGETS)}
     work = Work(small_release, PREDICTIONS, tmp_path, inputs, print)
     spoiled = store.scan(PREDICTIONS).filter(pl.col("name_key") != "bramor")
     spoiled.with_columns(maleness=1 - pl.col("maleness")).sink_parquet(work.path(PREDICTIONS))

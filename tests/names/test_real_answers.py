@@ -45,6 +45,22 @@ def test_names_that_change_with_the_country(release, name, male_in, female_in):
 
 
 @pytest.mark.parametrize(
+    ("name", "country", "fewest", "most"),
+    [("Andrea", "IT", 0, 900_000), ("María", "ES", 500_000, 700_000), ("João", "BR", 2_900_000, 3_100_000)],
+)
+def test_a_country_counts_its_own_people_with_or_without_accents(release, name, country, fewest, most):
+    [answer] = nameatlas.predict(pl.DataFrame({"name": [name], "country": [country]})).to_dicts()
+    assert answer["basis"] == "country" and fewest <= answer["evidence_count"] <= most
+    assert not 0.05 < answer["maleness"] < 0.95
+
+
+def test_common_names_are_not_junk_and_not_blurred(release):
+    top = "SELECT name_key FROM predictions WHERE country_code = 'IT' ORDER BY evidence_count DESC LIMIT 100"
+    assert not {"mari a", "m aria", "da-vid"} & set(release.sql(top).pl()["name_key"])
+    assert release.execute("SELECT maleness('Mary', NULL)").fetchall()[0][0] < 0.01
+
+
+@pytest.mark.parametrize(
     ("columns", "given_name", "country"),
     [
         ({"参会人": ["王秀英", "张伟", "李娜"], "城市": ["北京", "上海", "武汉"]}, "秀英", None),

@@ -130,6 +130,7 @@ def test_michael_gives_a_row_for_each_name_and_country(read):
         michael_line("F", "Käte", {11: "A", 12: "7"}, "-"),
         michael_line("F", "Käte", {0: "7"}, "+"),
         michael_line("?", "Kiran", {50: "1"}),
+        michael_line("1F", "Mary", {1: "9"}),
         michael_line("=", "Bill William", {0: "1"}),
     ]
     rows = read("michael_namdict", "nam_dict.txt", "".join(lines))
@@ -139,8 +140,9 @@ def test_michael_gives_a_row_for_each_name_and_country(read):
         ("Kiran", "U", None, "IN"),
         ("Kiran", "U", None, "LK"),
         ("Käte", "F", None, "DE"),
+        ("Mary", "F", None, "IE"),
     ]
-    assert 0.0025 < rows["frequency"][-1] < 0.005
+    assert 0.0025 < rows["frequency"][-2] < 0.005
 
 
 WGND_LAYOUTS = {

@@ -1,3 +1,7 @@
+from dataclasses import replace
+
+from support.mirror import small_settings
+
 from nameatlas.assets.evidence import evidence_steps
 from nameatlas.assets.sources import source_steps
 from nameatlas.warehouse.steps.store import Store
@@ -11,3 +15,13 @@ def run(settings, last=TRAINING_SET):
         if step.output == last:
             break
     return lambda table: Store(settings.home).scan(table).collect()
+
+
+def with_lists(folder, **lists):
+    """Settings whose only sources are these: id = (catalogue entry, CSV text)."""
+    settings = small_settings(folder)
+    for source_id, (_, text) in lists.items():
+        (folder / f"{source_id}.csv").write_text(text, encoding="utf-8")
+    return replace(
+        settings, sources={each: entry | {"file": f"{each}.csv", "publish": True} for each, (entry, _) in lists.items()}
+    )

@@ -9,6 +9,7 @@ from nameatlas.warehouse.tables.evidence import ROMANISED_TOTALS
 
 _KEY = pl.col("name_key")
 _COUNTRY = pl.col("country_code")
+_LEAST_PART = 0.2  # of one sex in a list. Any less says how the names were picked, not how common they are
 _HAN = _KEY.str.contains(r"^\p{Han}{1,2}$")
 _ROMANISERS: tuple[tuple[pl.Expr, Callable[[str], spellings.Spellings]], ...] = (
     (_KEY.str.contains("^[가-힣]{1,3}$") & (_COUNTRY == "KR"), spellings.korean),
@@ -20,22 +21,40 @@ _ROMANISERS: tuple[tuple[pl.Expr, Callable[[str], spellings.Spellings]], ...] = 
 )
 
 
-def romanised(totals: pl.LazyFrame, spread: pl.LazyFrame) -> pl.DataFrame:
+def respelt(totals: pl.LazyFrame, spread: pl.LazyFrame) -> pl.DataFrame:
+    """Each row once for each Latin `spelling` of its name, with that spelling's `share` of the bearers."""
     placed = _with_frequencies(_with_countries(totals.filter(_KEY.str.contains("[^ -~]") | (_COUNTRY == "JP")), spread))
-    respelt = pl.concat(_respelt(placed.filter(applies), romanise) for applies, romanise in _ROMANISERS)
+    rows = pl.concat(_respelt(placed.filter(applies), romanise) for applies, romanise in _ROMANISERS)
+    return rows.filter(pl.col("spelling").str.contains("^[a-z]{2,}$") & (pl.col("spelling") != _KEY))
+
+
+def originals(rows: pl.DataFrame, totals: pl.DataFrame) -> pl.DataFrame:
+    """For each Latin `name_key` of the totals, the `spelling` in which each source has it."""
+    pairs = rows.select("source_id", name_key="spelling", spelling="name_key")
+    return pairs.join(totals, on=["name_key", "source_id"], how="semi").unique().sort(pl.all())
+
+
+def pooled(rows: pl.DataFrame) -> pl.DataFrame:
     weight = pl.col("share") * pl.coalesce("frequency", pl.col("people").clip(1))
+    men, women = weight * pl.col("male_share"), weight * (1 - pl.col("male_share"))
     return (
-        respelt.filter(pl.col("spelling").str.contains("^[a-z]{2,}$") & (pl.col("spelling") != _KEY))
-        .sort("name_key", "spelling", "source_id", "origin")  # so that the sums are the same in every build
+        rows.sort("name_key", "spelling", "source_id", "origin")  # so that the sums are the same in every build
+        .with_columns(men=_evened(men, weight), women=_evened(women, weight))
         .group_by("source_id", "kind", "country_code", name_key="spelling")
         .agg(
-            male_share=((weight * pl.col("male_share")).sum() / weight.sum()).round(6),
+            male_share=(pl.sum("men") / (pl.sum("men") + pl.sum("women"))).round(6),
             people=(pl.col("share") * pl.col("people")).sum().round(3),
             frequency=(pl.col("share") * pl.col("frequency")).sum().replace(0, None).clip(0, 1).round_sig_figs(4),
         )
         .filter(~pl.col("kind").is_in(["births", "residents"]) | (pl.col("people") >= 0.5))
         .sort(ROMANISED_TOTALS.key)
     )
+
+
+def _evened(one_sex: pl.Expr, both: pl.Expr) -> pl.Expr:
+    """A list that is mostly of men's names would make every spelling that both sexes share look male."""
+    part = (one_sex.sum() / both.sum()).over("source_id", "kind", "country_code")
+    return one_sex / part.clip(_LEAST_PART, 1 - _LEAST_PART)
 
 
 def _with_countries(totals: pl.LazyFrame, spread: pl.LazyFrame) -> pl.DataFrame:

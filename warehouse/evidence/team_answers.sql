@@ -58,7 +58,7 @@ SELECT name_key, nullif(place, '') AS country_code,
     least(greatest(round((men_here + by_elsewhere * prior_weight) / (bearers_here + prior_weight), 4), 0.0001), 0.9999)
         AS maleness,
     if(had_own_evidence OR shows_here, 'country', 'world') AS basis,
-    CASE WHEN people_here > 0 AND had_own_evidence THEN earlier_count + coalesce(shown_here, 0)
-         WHEN shown_here > 0 THEN shown_here
+    CASE WHEN had_own_evidence THEN earlier_count + coalesce(shown_here, 0)
+         WHEN shows_here THEN shown_here
          ELSE earlier_count + shown_anywhere END AS evidence_count
 FROM updates ORDER BY name_key, country_code

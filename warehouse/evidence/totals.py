@@ -20,6 +20,12 @@ def name_totals_query(connection: duckdb.DuckDBPyConnection) -> str:
     return read_sql(__file__, "name_totals.sql", {"most_listed": _MOST_LISTED_IN_A_COUNTRY})
 
 
+def with_even_web_shares(connection: duckdb.DuckDBPyConnection, name_totals: str) -> str:
+    """Reads `given_name_spread` too."""
+    connection.execute(f"CREATE TEMP TABLE uneven_totals AS {name_totals}")
+    return read_sql(__file__, "even_web_shares.sql")
+
+
 def spread_query(ranks: Table) -> str:
     return read_sql(__file__, "spread.sql", {"table": ranks.name})
 

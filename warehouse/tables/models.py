@@ -4,6 +4,7 @@ import polars as pl
 
 from nameatlas.warehouse.schema import Artifact, Column, Table
 from nameatlas.warehouse.tables.columns import COUNTRY_CODE, FOLD, SHARE
+from nameatlas.warehouse.tables.spellings import UNIT
 
 _FEATURE = Column("feature", pl.String, "A piece of a name between ^ and $, after `culture:` if it is for one only.")
 
@@ -32,9 +33,6 @@ NGRAM_WEIGHTS = Table(
     (
         _FEATURE.but(derived_from=("spelling_examples.spelling", "spelling_examples.culture")),
         Column("weight", pl.Float64, "What it adds to the log odds of male.", derived_from=("*.target",)),
-        Column(
-            "holdout_weight", pl.Float64, "The same, fitted on the training folds alone.", derived_from=("*.target",)
-        ),
     ),
     key=("feature",),
     published=False,
@@ -49,7 +47,7 @@ POOLED_EVIDENCE = Table(
     "pooled_evidence",
     "Each kind of evidence on each name, summed for each country, each naming culture and the world.",
     (
-        Column("unit", pl.String, "A name without separators. One without accents pools all its accented forms."),
+        UNIT,
         Column(
             "place", pl.String, "A country code, a culture, or empty for the world.", derived_from=("*.country_code",)
         ),

@@ -23,13 +23,19 @@ PREDICTIONS = Table(
     "How each name is gendered: worldwide, in each country with evidence, and for the commonest in every country.",
     (
         NAME_KEY,
-        COUNTRY_CODE,
+        COUNTRY_CODE.but(derived_from=("*.country_code", "pooled_evidence.place")),
         MALENESS.but(derived_from=("*.maleness", "pooled_evidence.count_male", "ngram_weights.weight")),
-        Column("basis", pl.String, "Whether the country has evidence of its own.", values=("country", "world")),
+        Column(
+            "basis",
+            pl.String,
+            "Whether the country has evidence of its own, or the row is one of `overrides`.",
+            values=("country", "world", "override"),
+            derived_from=("*.basis", "pooled_evidence.count_mass", "pooled_evidence.listing_mass"),
+        ),
         Column(
             "evidence_count",
             pl.Int64,
-            "People counted in the country or, if none are, worldwide. Labels and shares count nobody.",
+            "People counted in the country or worldwide, as `basis` says. Labels and shares count nobody.",
             between=(0, None),
             derived_from=("*.evidence_count", "pooled_evidence.people"),
         ),

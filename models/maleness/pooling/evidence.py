@@ -6,6 +6,7 @@ import duckdb
 import numpy as np
 import polars as pl
 
+from nameatlas.warehouse.evidence.spellings import create_listed_bearers
 from nameatlas.warehouse.names.countries import countries
 from nameatlas.warehouse.sql import read_sql
 
@@ -16,10 +17,11 @@ _SLICES = 8
 
 
 def pooled(connection: duckdb.DuckDBPyConnection) -> pl.DataFrame:
-    """Reads `name_totals`, `romanised_totals` and `given_name_spread`."""
+    """Reads `name_totals`, `romanised_totals`, `borrowed_totals` and `given_name_spread`."""
     known = countries().select("culture", "country_code").sort(pl.all())
     places = pl.concat([known.clear(1), known]).with_row_index("position")  # the first is no country
     connection.register("places", places)
+    create_listed_bearers(connection)
     connection.execute(read_sql(__file__, "pooled_evidence.sql"))
     slices = (connection.sql(f"FROM sorted_statements({number}, {_SLICES})").pl() for number in range(_SLICES))
     return pl.concat(sums for statements in slices for sums in _summed(statements, places))

@@ -82,7 +82,7 @@ CREATE MACRO pooling_features(questions) AS TABLE (
         coalesce(own.count_mass, 0) ** 2 AS own_people,
         coalesce(share_of(own.count_male, own.count_mass), 0) AS own_share,
         coalesce(own.count_mass + own.listing_mass > 0, false) AS has_own_evidence,
-        coalesce(nullif(own.people, 0), world.people) AS evidence_count,
+        if(has_own_evidence, own.people, world.people) AS evidence_count,
         coalesce(own.bearers, 0) AS own_bearers
     FROM query_table(questions) AS question
     JOIN name_facts AS world USING (name_key)

@@ -57,6 +57,9 @@ _ROUNDS = 80
 # Fewer held-out rows than this can't tell a better calibration from the default.
 _LEAST_CALIBRATION_ROWS = 1000
 _MOST_LOG_ODDS = 8
+# In the calibration a head count is worth this many people at most, so that the large ones don't decide alone.
+_MOST_PEOPLE = 50
+_SLOPES, _STRENGTHS = (0.6, 1.6), (0.5, 20)
 # The trees learn where head counts exist, and there migrants blur what a country's own labels say. Elsewhere the labels
 # are the best local evidence, so they get a further say: this much for each unit of mass, against 1 for the trees.
 _LABEL_WEIGHT = 0.15
@@ -69,8 +72,9 @@ class Pooling:
 
     trees: xgboost.Booster
     slope: float = 1.0
-    # The prior counts for this many people against the country's own head counts.
+    # Against the country's own head counts, a sure prior counts for this many people, and one of a half for that many.
     prior_people: float = 2.0
+    doubtful_people: float = 2.0
 
     @classmethod
     def fitted(cls, rows: pl.DataFrame, calibration_rows: pl.DataFrame, seed: int) -> "Pooling":
@@ -87,7 +91,11 @@ class Pooling:
 
     def save(self, folder: Path) -> None:
         (folder / _TREES_FILE).write_bytes(self.trees.save_raw("ubj"))
-        (folder / _CALIBRATION_FILE).write_text(json.dumps({"slope": self.slope, "prior_people": self.prior_people}))
+        (folder / _CALIBRATION_FILE).write_text(json.dumps(self.calibration))
+
+    @property
+    def calibration(self) -> dict[str, float]:
+        return {"slope": self.slope, "prior_people": self.prior_people, "doubtful_people": self.doubtful_people}
 
     def prior(self, rows: pl.DataFrame) -> np.ndarray:
         """Maleness by everything but the country's own head counts."""
@@ -97,7 +105,9 @@ class Pooling:
 
     def maleness(self, rows: pl.DataFrame) -> np.ndarray:
         people, share = rows["own_people"].to_numpy(), rows["own_share"].to_numpy()
-        return (people * share + self.prior_people * self.prior(rows)) / (people + self.prior_people)
+        prior = self.prior(rows)
+        strength = _strength(prior, self.prior_people, self.doubtful_people)
+        return (people * share + strength * prior) / (people + strength)
 
     def _log_odds(self, rows: pl.DataFrame) -> np.ndarray:
         if rows.is_empty():
@@ -109,18 +119,25 @@ class Pooling:
     def _calibrated(self, rows: pl.DataFrame) -> "Pooling":
         """The slope is fitted to the shares; the prior's strength to the counts, as a beta-binomial."""
         log_odds, target, weight = self._log_odds(rows), rows["target"].to_numpy(), rows["weight"].to_numpy()
-        people = np.minimum(rows["own_people"].to_numpy(), 50)
+        people = np.minimum(rows["own_people"].to_numpy(), _MOST_PEOPLE)
 
         def loss(log_parameters: np.ndarray) -> float:
-            slope, strength = np.exp(log_parameters)
+            slope, sure, doubtful = np.exp(log_parameters)
             prior = expit(slope * log_odds)
+            strength = _strength(prior, sure, doubtful)
             male, female = strength * prior, strength * (1 - prior)
             counts = betaln(male + people * target, female + people * (1 - target)) - betaln(male, female)
             shares = target * np.log(prior) + (1 - target) * np.log1p(-prior)
             return -np.average(shares, weights=weight) - 0.01 * counts.mean()
 
-        slope, strength = np.exp(minimize(loss, [0, 0.7], bounds=[(-0.5, 0.5), (-0.7, 3)], tol=1e-10).x)
-        return Pooling(self.trees, round(float(slope), 3), round(float(strength), 2))
+        start, bounds = np.log(list(self.calibration.values())), np.log([_SLOPES, _STRENGTHS, _STRENGTHS])
+        return Pooling(self.trees, *np.exp(minimize(loss, start, bounds=bounds, tol=1e-10).x).round(2).tolist())
+
+
+def _strength(prior: np.ndarray, sure: float, doubtful: float) -> np.ndarray:
+    """A prior near a half mostly means a name of one sex, nobody knows which. There a few bearers settle it."""
+    doubt = 4 * prior * (1 - prior)
+    return sure ** (1 - doubt) * doubtful**doubt
 
 
 def shrunk_odds() -> pl.Expr:

@@ -1,6 +1,9 @@
--- People drop accents, so a plain spelling pools all its accented forms. An accented one keeps to its own evidence.
+-- People drop accents, so a plain spelling pools all its accented forms. An accented one has its own evidence,
+-- and that of `borrowed_totals`.
 -- Masses grow slowly with size: a thousand Andreas in Spain say little more of Italy than a hundred do.
-CREATE MACRO units_of(name_key) AS list_distinct([folded_key(name_key), _na_joined(name_key)]);
+CREATE MACRO units_of(name_key) AS
+    CASE WHEN strlen(name_key) = length(name_key) THEN [_na_joined(name_key)]
+         ELSE list_distinct([folded_key(name_key), _na_joined(name_key)]) END;
 
 CREATE TEMP TABLE statements AS
 WITH totals AS NOT MATERIALIZED (
@@ -12,13 +15,14 @@ WITH totals AS NOT MATERIALIZED (
     FROM (
         SELECT unit, country_code, _na_sum(people * male_share) / _na_sum(people) AS male_share,
             _na_sum(people) AS people
-        FROM (SELECT *, unnest(units_of(name_key)) AS unit FROM totals WHERE is_count)
+        FROM (SELECT *, unnest(units_of(name_key)) AS unit FROM totals WHERE is_count
+              UNION ALL BY NAME FROM borrowed_totals)
         GROUP BY unit, country_code, CASE kind WHEN 'residents' THEN source_id || origin END
     ) GROUP BY ALL
 ), listed AS (
     SELECT unit, country_code, _na_sum(size * male_share) / _na_sum(size) AS male_share, _na_sum(size) AS bearers,
         _na_sum(people) AS people
-    FROM (SELECT *, greatest(coalesce(frequency * 1e7, 20), people, 1) AS size, unnest(units_of(name_key)) AS unit
+    FROM (SELECT *, listed_bearers(frequency, people) AS size, unnest(units_of(name_key)) AS unit
           FROM totals WHERE NOT is_count AND country_code IS NOT NULL)
     GROUP BY unit, country_code, source_id, origin
 ), web AS (

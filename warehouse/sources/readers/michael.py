@@ -10,7 +10,8 @@ from nameatlas.warehouse.sources.readers.values import refuse_values, sexes
 from nameatlas.warehouse.sources.source import Source
 
 _CODES = {"M": "M", "?M": "M", "1M": "M", "F": "F", "?F": "F", "1F": "F", "?": "U"}
-_MOSTLY = 0.8
+# `1M` and `1F` are "mostly" only as the second part of a name, as in José María. A first name is of that sex alone.
+_MOSTLY_CODES, _MOSTLY = ("?M", "?F"), 0.8
 _FIRST_COUNTRY = 30
 # By the file's notes, 10 means from 2% of the population and each step doubles. This is the middle of each step.
 _FREQUENCIES = {f"{step:X}": 0.02 * 2.0 ** (step - 10) * math.sqrt(2) for step in range(1, 14)}
@@ -40,7 +41,7 @@ def _entries(text: str) -> pl.DataFrame:
     codes = lines.str.head(2).str.strip_chars().alias("sex")
     return pl.DataFrame([lines, sexes(codes, _CODES)]).with_columns(
         name=pl.col("line").str.slice(3, 26).str.strip_chars().str.replace_all("+", "-", literal=True),
-        share=pl.when(codes.str.len_chars() == 2).then(_MOSTLY),
+        share=pl.when(codes.is_in(_MOSTLY_CODES)).then(_MOSTLY),
     )
 
 

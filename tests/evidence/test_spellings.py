@@ -1,0 +1,71 @@
+"""Which spellings share their evidence, and which sexes' weights are evened out."""
+
+import polars as pl
+import pytest
+from support.evidence_steps import run, with_lists
+
+from nameatlas.warehouse.evidence import romanisation, totals
+from nameatlas.warehouse.names.normalisation import engine
+from nameatlas.warehouse.tables.spellings import BORROWED_TOTALS, POOLED_SPELLINGS, STRAY_SPELLINGS
+
+WITHOUT_ACCENTS = "name,sex,count\nMaria,F,9000\nJulia,F,4000\nJohn,M,3000\n"
+WITH_ACCENTS = (
+    "name,sex,count,year\nMaría,F,900,2000\nMaria,F,100,2000\nMari A,F,1,2000\nJulià,M,300,2000\nJulia,F,400,2000\n"
+    "John,M,2000,2000\nJóhn,M,60,2000\nJean-Luc,M,500,2000\nJeanluc,M,20,2000\n"
+)
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    settings = with_lists(
+        tmp_path_factory.mktemp("lists"),
+        register=({"country": "ES", "kind": "residents"}, WITHOUT_ACCENTS),
+        births=({"country": "ES", "kind": "births"}, WITH_ACCENTS),
+    )
+    return run(settings, POOLED_SPELLINGS)
+
+
+def test_a_list_without_accents_speaks_only_for_a_usual_accent_of_the_same_sex(built):
+    assert built(BORROWED_TOTALS).select("unit", "source_id", "people").rows() == [("maría", "register", 9000)]
+
+
+def test_only_a_separator_that_hardly_anyone_writes_is_stray(built):
+    assert built(STRAY_SPELLINGS)["name_key"].to_list() == ["mari a"]
+
+
+def test_an_explanation_can_find_the_spellings_behind_a_name(built):
+    pairs = set(built(POOLED_SPELLINGS).select("name_key", "spelling", "source_id", "relation").rows())
+    assert pairs >= {
+        ("maría", "maria", "register", "accents"),
+        ("maria", "maría", "births", "accents"),
+        ("jeanluc", "jean-luc", "births", "separators"),
+    }
+    assert not {pair for pair in pairs if pair[:3] == ("maría", "maria", "births") or pair[0] in ("julià", "mari a")}
+
+
+def test_a_web_share_is_freed_of_its_countrys_mix():
+    """Three in four of the first country's users are men, and half of the second's."""
+    rows = pl.DataFrame(
+        [("omar", 1.0, "EG", 300), ("mona", 0.0, "EG", 100), ("nour", 0.75, "EG", 40), ("kim", 0.5, "DK", 40)],
+        ["name_key", "male_share", "country_code", "bearers"],
+        orient="row",
+    )
+    with engine() as connection:
+        connection.register("given_name_spread", rows.drop("male_share"))
+        connection.register("listed", rows)
+        query = totals.with_even_web_shares(
+            connection, "SELECT name_key, male_share, 'names_dataset' AS source_id FROM listed"
+        )
+        found = dict(connection.sql(query).select("name_key, male_share").fetchall())
+    assert found == pytest.approx({"omar": 1, "mona": 0, "nour": 0.5, "kim": 0.5}, abs=0.001)
+
+
+def test_a_list_mostly_of_men_does_not_make_a_shared_latin_spelling_male():
+    rows = pl.DataFrame(
+        [("伟", "wei", 1.0, 30), ("薇", "wei", 0.0, 10), ("刚", "gang", 1.0, 270), ("娜", "na", 0.0, 90)],
+        ["name_key", "spelling", "male_share", "people"],
+        orient="row",
+    ).with_columns(share=1.0, frequency=pl.lit(None, pl.Float64))
+    source = {"source_id": "list", "origin": "list", "kind": "residents", "country_code": "CN"}
+    found = romanisation.pooled(rows.with_columns(**{name: pl.lit(value) for name, value in source.items()}))
+    assert dict(found.select("name_key", "male_share").rows()) == {"gang": 1, "na": 0, "wei": 0.5}

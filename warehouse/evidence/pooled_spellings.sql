@@ -1,0 +1,16 @@
+-- The same pairs that `pooled_evidence` sums over, for the reader of an explanation.
+WITH counted_toward AS (
+    SELECT unnest([folded_key, _na_joined(name_key)]) AS unit, name_key AS spelling, source_id, NULL AS relation
+    FROM spelling_uses WHERE NOT is_romanised
+    UNION ALL
+    SELECT unit, spelling, source_id, 'accents' FROM borrowed_totals
+    UNION ALL
+    SELECT name_key, spelling, source_id, 'romanised' FROM romanised_spellings
+), answered AS (
+    SELECT name_key, _na_joined(name_key) AS unit
+    FROM (SELECT name_key FROM spelling_uses UNION SELECT name_key FROM romanised_spellings)
+    ANTI JOIN stray_spellings USING (name_key)
+)
+SELECT name_key, spelling, source_id,
+    max(coalesce(relation, if(_na_joined(spelling) = unit, 'separators', 'accents'))) AS relation
+FROM answered JOIN counted_toward USING (unit) WHERE spelling <> name_key GROUP BY ALL

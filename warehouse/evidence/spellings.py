@@ -1,0 +1,45 @@
+"""Which spellings of a name share their evidence. Each query reads the tables of its step under their own names."""
+
+import duckdb
+
+from nameatlas.warehouse.names.countries import countries
+from nameatlas.warehouse.sql import read_sql
+
+# The least part of a name's bearers who must write it with these separators, or with these accents.
+_RAREST_SPLIT, _RAREST_ACCENT = 0.01, 0.1
+# `names-dataset` places a name in ten countries at most, so in others a fanciful spelling may seem the only one.
+_RAREST_IN_THE_WORLD = 0.02
+_FEWEST_ACCENTED = 50
+# A list prints no accents if it has them on fewer of its people than this. Spain's keeps only the ñ.
+_STRAY_ACCENTS = 0.01
+# Two spellings whose male shares are further apart than this are two names.
+_WIDEST_GAP = 0.2
+
+
+def create_listed_bearers(connection: duckdb.DuckDBPyConnection) -> None:
+    connection.execute(read_sql(__file__, "listed_bearers.sql"))
+
+
+def uses_query(connection: duckdb.DuckDBPyConnection) -> str:
+    create_listed_bearers(connection)
+    return read_sql(__file__, "spelling_uses.sql")
+
+
+def strays_query() -> str:
+    return read_sql(__file__, "stray_spellings.sql", {"rarest_split": _RAREST_SPLIT})
+
+
+def borrowed_query(connection: duckdb.DuckDBPyConnection) -> str:
+    connection.register("countries", countries())
+    limits = {
+        "rarest_accent": _RAREST_ACCENT,
+        "rarest_in_the_world": _RAREST_IN_THE_WORLD,
+        "fewest_accented": _FEWEST_ACCENTED,
+        "stray_accents": _STRAY_ACCENTS,
+        "widest_gap": _WIDEST_GAP,
+    }
+    return read_sql(__file__, "borrowed_totals.sql", limits)
+
+
+def pooled_query() -> str:
+    return read_sql(__file__, "pooled_spellings.sql")
