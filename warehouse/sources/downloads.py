@@ -32,7 +32,9 @@ def is_url(origin: str) -> bool:
     return origin.startswith(("http://", "https://"))
 
 
-def download(url: str, to: Path, label: str, conditions: Mapping[str, str] | None = None) -> dict[str, str] | None:
+def download(
+    url: str, to: Path, label: str, conditions: Mapping[str, str] | None = None, https_only: bool = False
+) -> dict[str, str] | None:
     """Returns the conditions for asking again, or None where the server says that those given still hold."""
     host = HOSTS[urlsplit(url).netloc]
     if host.is_out_of_reach:
@@ -45,7 +47,7 @@ def download(url: str, to: Path, label: str, conditions: Mapping[str, str] | Non
     wait = wait_exponential(multiplier=FIRST_WAIT_SECONDS)
     retrying = Retrying(retry=retry_if_exception(may_pass), stop=is_hopeless, wait=wait, reraise=True)
     try:
-        answer = retrying(_fetch, url, to, label, conditions or {}, host)
+        answer = retrying(_fetch, url, to, label, conditions or {}, host, https_only)
     except httpx.InvalidURL as error:
         raise NameAtlasError(f"{url} is not a valid URL: {error}") from error
     except httpx.HTTPError as error:
@@ -77,12 +79,16 @@ def _client() -> httpx.Client:
         ) from error
 
 
-def _fetch(url: str, to: Path, label: str, conditions: Mapping[str, str], host: Host) -> dict[str, str] | None:
+def _fetch(
+    url: str, to: Path, label: str, conditions: Mapping[str, str], host: Host, https_only: bool
+) -> dict[str, str] | None:
     if wait := host.asked_wait:
         say(f"waiting {wait:.0f} s for {label}, as the server asks")
         time.sleep(wait)
     with _client().stream("GET", url, headers=conditions, timeout=TIMEOUT) as response:
         host.note_answer(response)
+        if https_only and any(each.url.scheme != "https" for each in (*response.history, response)):
+            raise MissingInputError(f"can't download {url}: it redirects to an address that is not https")
         if conditions and response.status_code == httpx.codes.NOT_MODIFIED:
             return None
         response.raise_for_status()
