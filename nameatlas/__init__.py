@@ -17,7 +17,7 @@ for _variable, _value in {
 _EXPORTS = {
     "NameAtlasError": "nameatlas.warehouse.errors",
     "Ranker": "nameatlas.ranker.profile",
-    "connect": "nameatlas.warehouse.connection",
+    "connect": "nameatlas.scoring.connection",
     "evaluate": "nameatlas.scoring.evaluation",
     "explain": "nameatlas.scoring.answers",
     "predict": "nameatlas.scoring.frames",

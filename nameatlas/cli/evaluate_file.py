@@ -21,7 +21,7 @@ def evaluate_file(arguments: argparse.Namespace) -> None:
     if arguments.split:
         raise NameAtlasError("a row has one truth, so it can't be split into people")
     kind, wanted = destination(arguments), [arguments.truth, *filter(None, arguments.by)]
-    with scoring_connection() as connection, open_people(connection, arguments, also=wanted) as people:
+    with scoring_connection(arguments.release) as connection, open_people(connection, arguments, also=wanted) as people:
         table, kept = people.table, ScoreKeeper(people.columns)
         if overwrites_input(table, arguments.output):
             raise NameAtlasError("the figures would replace the list that they come from: give -o another name")

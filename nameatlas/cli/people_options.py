@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from nameatlas.cli.release_option import add_release_option
+
 
 def add_people_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -15,6 +17,7 @@ def add_people_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="OUT", type=Path, help="a .csv, .tsv, .xlsx, .parquet or .jsonl file to write"
     )
+    add_release_option(parser)
     columns = parser.add_argument_group(
         "columns", 'Each is found by its heading or its contents unless you name it. "" means none.'
     )

@@ -18,7 +18,7 @@ from nameatlas.warehouse.formats.table import Batch, Format, TableStream
 
 def predict_file(arguments: argparse.Namespace) -> None:
     kind = destination(arguments)
-    with scoring_connection() as connection, open_people(connection, arguments) as people:
+    with scoring_connection(arguments.release) as connection, open_people(connection, arguments) as people:
         table = people.table
         if overwrites_input(table, arguments.output):
             _refuse_to_lose_anything(table)

@@ -18,7 +18,10 @@ from nameatlas.warehouse.formats.table import Batch, TableStream
 
 def share_file(arguments: argparse.Namespace) -> None:
     destination(arguments)  # refuses an unusable output before any work is done
-    with scoring_connection() as connection, open_people(connection, arguments, also=arguments.by) as people:
+    with (
+        scoring_connection(arguments.release) as connection,
+        open_people(connection, arguments, also=arguments.by) as people,
+    ):
         table, tally = people.table, Tally(people.columns)
         if overwrites_input(table, arguments.output):
             raise NameAtlasError("the shares would replace the list that they come from: give -o another name")

@@ -15,7 +15,16 @@ from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.formats.table import Batch, free_label
 from nameatlas.warehouse.names.patterns import DAMAGED
 
-SCORE_COLUMNS = ("given_name", "country_code", "maleness", "perceived_gender", "basis", "evidence_count", "reason")
+SCORE_TYPES = {
+    "given_name": pl.String,
+    "country_code": pl.String,
+    "maleness": pl.Float64,
+    "perceived_gender": pl.String,
+    "basis": pl.String,
+    "evidence_count": pl.Int64,
+    "reason": pl.String,
+}
+SCORE_COLUMNS = tuple(SCORE_TYPES)
 SHARE_COLUMNS = ("rows", "scored", "female_share", "female_share_low", "female_share_high")
 # Shares only count the different names, and a number takes less memory than a name.
 _SPELLING = pl.when(pl.col("given_name").is_not_null()).then(pl.col("given_name").hash())

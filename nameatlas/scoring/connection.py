@@ -6,8 +6,14 @@ from pathlib import Path
 
 import duckdb
 
-from nameatlas.warehouse.connection import connect
+from nameatlas.scoring.release_files import release_file
+from nameatlas.warehouse import connection as warehouse
 from nameatlas.warehouse.errors import NameAtlasError
+
+
+def connect(release: str | Path | None = None) -> duckdb.DuckDBPyConnection:
+    """A read-only connection to the current release, or to the one at the path or https URL given."""
+    return warehouse.connect(release_file(release))
 
 
 @contextmanager
@@ -33,3 +39,11 @@ def scoring_connection(release: str | Path | None = None) -> Iterator[duckdb.Duc
             raise NameAtlasError(
                 "this release lacks what the command needs: run `nameatlas build predictions`"
             ) from error
+
+
+@contextmanager
+def naming_the_table() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise NameAtlasError(f"can't use this table: {error}") from error

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import duckdb
 import polars as pl
 
 from nameatlas.scoring.batches import added_labels, shares
 from nameatlas.scoring.columns import PeopleColumns
-from nameatlas.scoring.connection import scoring_connection
+from nameatlas.scoring.connection import naming_the_table, scoring_connection
 from nameatlas.scoring.finding import find_columns
-from nameatlas.scoring.frames import Frame, checked_table, naming_the_table, sample_of
+from nameatlas.scoring.frame_kinds import kind_of
+from nameatlas.scoring.frames import refuse_after_fork, sample_of
 from nameatlas.scoring.tally import Tally
 from nameatlas.scoring.truth import read_truth
 from nameatlas.warehouse.errors import NameAtlasError
@@ -21,6 +23,8 @@ MEASURES = ("rows", "error", "unanswered", "confident_error", "calibration_error
 _CONFIDENT_FEMALE, _CONFIDENT_MALE = 0.1, 0.9
 _CALIBRATION_BINS = 10
 _SCORE, _IS_MALE = pl.col("maleness"), pl.col("is_male")
+
+Frame = TypeVar("Frame")
 
 
 def evaluate(
@@ -50,7 +54,8 @@ def evaluate(
         name, given, family, country, birth_year, middle, title, default_country=default_country, order=order
     )
     groups = by if isinstance(by, list | tuple) else [] if by is None else [by]
-    table = checked_table(frame)
+    refuse_after_fork()
+    table = kind_of(frame)
     with scoring_connection(release) as connection:
         with naming_the_table():
             columns = find_columns(sample_of(connection, table), asked)

@@ -1,33 +1,34 @@
 """`predict` and `share` for Polars, pandas and Arrow. Each returns the kind of table that it was given."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 import duckdb
+import polars as pl
 
 from nameatlas.scoring.batches import SCORE_COLUMNS, SHARE_COLUMNS, added_labels, scores, shares
 from nameatlas.scoring.columns import PeopleColumns
-from nameatlas.scoring.connection import scoring_connection
+from nameatlas.scoring.connection import naming_the_table, scoring_connection
 from nameatlas.scoring.finding import find_columns
 from nameatlas.scoring.frame_kinds import FrameKind, kind_of
+from nameatlas.scoring.lazy import lazily_scored
+from nameatlas.scoring.lone_columns import as_table
+from nameatlas.scoring.release_files import release_file
 from nameatlas.scoring.sample import Sample, spread_rows
 from nameatlas.scoring.splitting import PERSON_COLUMNS, people_in
 from nameatlas.scoring.tally import Tally
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.formats.headings import find_heading
 
-Frame = TypeVar("Frame")
-
 _first_process = cache(os.getpid)
 
 
 def predict(
-    frame: Frame,
+    frame: Any,
     name: str | None = None,
     *,
     given: str | None = None,
@@ -40,17 +41,22 @@ def predict(
     order: str = "auto",
     split: bool = False,
     release: str | Path | None = None,
-) -> Frame:
+) -> Any:
     """The same rows, with `maleness` and the columns that explain it. A score describes a name, never a person.
 
     `name` is a column of names in any form; `given` has given names only, and may come with `middle` and `family`.
     A column that is not named is looked for by its heading and contents; pass "" to do without one.
     `order` is "auto", "given-first" or "family-first". `split` gives a row for each person listed in a cell.
+    A list or a Series of names gives a table too, and its `country` is a country, not a column.
     """
     asked = PeopleColumns(
         name, given, family, country, birth_year, middle, title, default_country=default_country, order=order
     )
-    table = checked_table(frame)
+    refuse_after_fork()
+    if isinstance(frame, pl.LazyFrame) and not split:
+        return lazily_scored(frame, asked, release_file(release))
+    frame, asked = as_table(frame, asked)
+    table = kind_of(frame)
     with scoring_connection(release) as connection:
         with naming_the_table():
             columns = find_columns(sample_of(connection, table), asked, split)
@@ -62,7 +68,7 @@ def predict(
 
 
 def share(
-    frame: Frame,
+    frame: Any,
     name: str | None = None,
     *,
     given: str | None = None,
@@ -76,7 +82,7 @@ def share(
     split: bool = False,
     by: str | Sequence[str] | None = None,
     release: str | Path | None = None,
-) -> Frame:
+) -> Any:
     """The share of women with a 95% interval: one row, or one for each value of the `by` columns.
 
     The other arguments are those of `predict`.
@@ -85,7 +91,9 @@ def share(
         name, given, family, country, birth_year, middle, title, default_country=default_country, order=order
     )
     groups = by if isinstance(by, list | tuple) else [] if by is None else [by]
-    table = checked_table(frame)
+    refuse_after_fork()
+    frame, asked = as_table(frame, asked)
+    table = kind_of(frame)
     with scoring_connection(release) as connection:
         with naming_the_table():
             found_columns = find_columns(sample := sample_of(connection, table), asked, split)
@@ -98,14 +106,13 @@ def share(
     return table.taken(first_rows, keys).extended(found) if keys else table.converted(found)
 
 
-def checked_table(frame: object) -> FrameKind:
+def refuse_after_fork() -> None:
     # A fork copies Polars' pool of threads without the threads, so that its next query would wait forever.
     if _first_process() != os.getpid():
         raise NameAtlasError(
             "nameatlas can't run in a process forked from one that has used it: start the workers with "
             'multiprocessing.get_context("spawn"), or pass the whole table to one call, which uses every core'
         )
-    return kind_of(frame)
 
 
 def sample_of(connection: duckdb.DuckDBPyConnection, table: FrameKind) -> Sample:
@@ -119,11 +126,3 @@ def _split(
     rows, people = people_in(connection, table.read([columns.names]).to_series())
     people.columns = added_labels(PERSON_COLUMNS, table.columns)
     return kind_of(table.repeated(rows).extended(people)), replace(columns, name=people.columns[0])
-
-
-@contextmanager
-def naming_the_table() -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise NameAtlasError(f"can't use this table: {error}") from error

@@ -113,10 +113,17 @@ class Sample:
             self._connection.execute(
                 f"CREATE OR REPLACE TEMP TABLE _na_sample AS FROM (VALUES {', '.join(rows)}) AS _na_rows(heading, cell)"
             )
+            self._provide_word_uses()
             query = read_sql(__file__, "sample.sql", _GIVEN_NAME)
             for number, count, *means in self._connection.execute(query).fetchall():
                 found[keys[number]] = Likeness(count / len(set(lists[keys[number]])), *means)
         return found
+
+    def _provide_word_uses(self) -> None:
+        try:
+            self._connection.execute("WITH _na_none(word) AS (SELECT '') FROM _na_word_uses('_na_none') LIMIT 0")
+        except duckdb.CatalogException:
+            self._connection.execute(read_sql(__file__, "word_uses.sql"))
 
     def unknown_countries(self, values: Iterable[str]) -> dict[str, bool]:
         """Asks the release whether each is unknown. Marks for no country are left out, as is all by an old release."""

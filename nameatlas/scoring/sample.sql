@@ -5,19 +5,13 @@ WITH _na_cell_words AS (
     FROM (SELECT *, regexp_replace(name_key(cell), '^([가-힣]|\p{Han})([가-힣]{2}|\p{Han}{1,2})$', '\1 \2') AS spaced
         FROM _na_sample)
 ),
-_na_counted AS (
-    SELECT name_key AS word FROM predictions
-    WHERE country_code IS NULL AND evidence_count >= {{fewest_bearers}}
-        AND name_key IN (SELECT word FROM _na_cell_words)
-),
 _na_judged_words AS (
-    SELECT heading, cell, coalesce(_na_words.family_odds, 0) AS odds,
-        odds <= {{surely_given}} OR (odds < 0 AND _na_counted.word IS NOT NULL)
+    SELECT heading, cell, coalesce(family_odds, 0) AS odds,
+        odds <= {{surely_given}} OR (odds < 0 AND coalesce(evidence_count, 0) >= {{fewest_bearers}})
             -- Few given names in Han are counted, but one follows a common family name.
-            OR (odds <= 0 AND regexp_matches(_na_cell_words.word, '\p{Han}')
+            OR (odds <= 0 AND regexp_matches(word, '\p{Han}')
                 AND max(odds) OVER (PARTITION BY heading, cell) >= {{surely_family}}) AS is_given
-    FROM _na_cell_words LEFT JOIN _na_counted USING (word)
-    LEFT JOIN _na_words ON _na_words.word = folded_key(_na_cell_words.word)
+    FROM _na_cell_words JOIN _na_word_uses('_na_cell_words') USING (word)
 ),
 _na_judged_cells AS (
     SELECT heading, count(*) AS words, avg(odds) AS odds, avg(is_given::INT) AS given_words

@@ -4,7 +4,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from support.mirror import DRIFTING_NAME, FEMALE_NAME, MALE_NAME
+from support.mirror import DRIFTING_NAME, FEMALE_NAME, MALE_NAME, SPLIT_NAME
 
 import nameatlas
 from nameatlas.scoring.batches import SCORE_COLUMNS, SHARE_COLUMNS
@@ -52,6 +52,38 @@ def test_pandas_keeps_its_index_and_dtypes_and_the_original_is_untouched():
     assert nameatlas.share(frame, by=["country", 0]).dtypes.iloc[:2].tolist() == frame.dtypes[["country", 0]].tolist()
 
 
+@pytest.mark.parametrize(
+    ("kind", "table"),
+    [(list, pl.DataFrame), (pa.array, pl.DataFrame), (pl.Series, pl.DataFrame), (pd.Series, pd.DataFrame)],
+)
+def test_names_without_a_table_get_one(kind, table):
+    found = nameatlas.predict(kind([f"{SPLIT_NAME} Doe", None]), country="Italy")
+    assert type(found) is table and list(found.columns) == ["name", *SCORE_COLUMNS]
+    assert as_polars(found)["perceived_gender"].to_list() == ["male", None]
+
+
+def test_a_series_keeps_its_name_and_index():
+    found = nameatlas.predict(pd.Series([MALE_NAME], index=["x"], name="who"))
+    assert found.loc["x", ["who", "perceived_gender"]].tolist() == [MALE_NAME, "male"]
+    with pytest.raises(nameatlas.NameAtlasError, match="people's names"):
+        nameatlas.predict(pl.Series("last_name", ["Doe"]))
+    assert nameatlas.share([MALE_NAME, FEMALE_NAME])["scored"].item() == 2
+
+
+def test_a_lazy_frame_is_read_only_when_its_query_runs(tmp_path):
+    people = pl.DataFrame(PEOPLE)
+    query = nameatlas.predict(pl.scan_parquet("later.parquet", schema=people.schema), "who", order="given-first")
+    people.write_parquet("later.parquet")
+    expected = nameatlas.predict(people, "who", order="given-first")
+    query.sink_parquet("scored.parquet")
+    assert pl.read_parquet("scored.parquet").equals(expected)
+    for step in (
+        lambda rows: rows.head(3).filter(pl.col("maleness") > 0.5).select("team"),
+        lambda rows: rows.filter(pl.col("maleness") < 0.5).head(1),
+    ):
+        assert step(query).collect().equals(step(expected))
+
+
 def test_an_empty_table_gets_the_same_types():
     people = pl.DataFrame(PEOPLE)
     assert nameatlas.predict(people.clear(), "who").schema == nameatlas.predict(people, "who").schema
@@ -62,8 +94,10 @@ def test_mistakes_are_named(tmp_path):
         nameatlas.share(pl.DataFrame(PEOPLE), "who", by="site")
     with pytest.raises(nameatlas.NameAtlasError, match="no release"):
         nameatlas.predict(pl.DataFrame(PEOPLE), "who", release=tmp_path / "none.duckdb")
-    with pytest.raises(TypeError, match="not list"):
-        nameatlas.predict([MALE_NAME])
+    with pytest.raises(TypeError, match="for one name"):
+        nameatlas.predict(MALE_NAME)
+    with pytest.raises(nameatlas.NameAtlasError, match="no column 'author'"):
+        nameatlas.predict(pl.LazyFrame(PEOPLE), "author")
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")

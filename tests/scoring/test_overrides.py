@@ -6,6 +6,7 @@ from support.mirror import DRIFTING_NAME, MALE_NAME, SPLIT_NAME, small_settings
 
 import nameatlas
 from nameatlas.assets.overrides import overrides
+from nameatlas.cli.main import main
 from nameatlas.pipelines.build import build
 from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.releases.diff import compare
@@ -71,6 +72,16 @@ def test_predictions_and_its_parquet_hold_the_overrides_and_score_as_they_say(co
     asked = own.select(given="name_key", country="country_code")
     columns = ("maleness", "basis", "evidence_count")
     assert nameatlas.predict(asked, release=corrected.release).select(columns).equals(own.select(columns))
+
+
+def test_an_override_is_the_answer_in_sql_and_in_an_export(corrected, tmp_path):
+    exported = tmp_path / "names.duckdb"
+    assert main(["export", str(exported), "--release", str(corrected.release)]) == 0
+    people = pl.DataFrame({"name": [f"{DRIFTING_NAME} Doe", SPLIT_NAME, "Zorbella"], "country": ["US", None, "RS"]})
+    for file in (corrected.release, exported):
+        with nameatlas.connect(file) as release:
+            found = release.register("people", people).sql("SELECT maleness, basis FROM score('people')").fetchall()
+        assert found == [(0.25, "override"), (0.4, "override"), (0.97, "override")]
 
 
 def test_explain_and_diff_show_an_override(corrected):

@@ -3,6 +3,8 @@
 import argparse
 from typing import Any
 
+from nameatlas.cli.release_option import add_release_option
+
 _CAVEAT = "A score describes a name, never a person's identity."
 
 
@@ -15,6 +17,7 @@ def register(commands: Any) -> None:
         parser.add_argument("name", metavar="NAME", nargs="+", help="a given name or a whole name")
         parser.add_argument("--country", metavar="C", help="a code or a name (default: worldwide)")
         parser.add_argument("--birth-year", metavar="Y", help="a year or a date of birth")
+        add_release_option(parser)
         parser.set_defaults(run=run)
 
 
@@ -24,7 +27,7 @@ def look_up(arguments: argparse.Namespace) -> None:
     from nameatlas.scoring.one_name import lookup
 
     name = " ".join(arguments.name)
-    with scoring_connection() as connection:
+    with scoring_connection(arguments.release) as connection:
         answer = {"name": name} | lookup(connection, name, arguments.country, arguments.birth_year)
     print_rows(list(answer), [list(answer.values())])
 
@@ -34,5 +37,5 @@ def explain(arguments: argparse.Namespace) -> None:
     from nameatlas.scoring.connection import scoring_connection
     from nameatlas.scoring.one_name import explanation
 
-    with scoring_connection() as connection:
+    with scoring_connection(arguments.release) as connection:
         print_steps(explanation(connection, " ".join(arguments.name), arguments.country, arguments.birth_year))

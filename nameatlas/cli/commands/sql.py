@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from nameatlas.cli.release_option import add_release_option
+
 
 def register(commands: Any) -> None:
     parser = commands.add_parser(
@@ -15,6 +17,7 @@ def register(commands: Any) -> None:
         description="Runs DuckDB statements on the release, which is read-only, and prints the last one's rows.",
     )
     parser.add_argument("query", metavar="QUERY", help='such as "SHOW TABLES"; - reads it from standard input')
+    add_release_option(parser)
     parser.set_defaults(run=run)
 
 
@@ -36,7 +39,7 @@ def run(arguments: argparse.Namespace) -> None:
     query = sys.stdin.read().removeprefix("\ufeff") if arguments.query == "-" else arguments.query
     if not query.strip():
         raise NameAtlasError('the query is empty: try nameatlas sql "SHOW TABLES"')
-    with _ending_on_ctrl_c(), quiet_connection() as connection:
+    with _ending_on_ctrl_c(), quiet_connection(arguments.release) as connection:
         result = connection.sql(query)
         if result is not None and result.columns != ["Success"]:  # DuckDB's answer to SET, CREATE and the like
             # As DuckDB spells each value, and without the libraries that Python needs for some of its types.

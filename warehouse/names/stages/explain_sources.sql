@@ -51,5 +51,8 @@ SELECT row_id,
 FROM query_table(_na_facts) AS _na_fact JOIN _na_summed USING (given_name)
 GROUP BY row_id, step, source_id, name_key, statement, years, share, people_counted, _na_summed.country_code IS NULL
 UNION ALL BY NAME
+SELECT row_id, 'source' AS step, 'An export leaves the sources’ rows out. The release that it came from shows them.' AS detail
+FROM query_table(_na_facts) WHERE world_count IS NOT NULL AND NOT EXISTS (FROM _na_evidence)
+UNION ALL BY NAME
 SELECT row_id, 'private lists' AS step, 'They count too, wherever they have the name. Their rows are never shown.' AS detail
 FROM query_table(_na_facts) WHERE world_count IS NOT NULL AND EXISTS (FROM _na_private_lists);

@@ -40,3 +40,10 @@ SELECT word, patronymic <> '' AS is_patronymic, _na_is_syllable(key) AS is_sylla
     list_position(string_split('{{endings}}', '|'), regexp_extract(substr(key, 3), '(?:{{endings}})$'))::UTINYINT
         AS ending_id
 FROM _na_known;
+
+-- In: `word`, as a key. Out: what tells a column of names from others: its family odds, and its bearers as a given name.
+CREATE MACRO _na_word_uses(_na_keys) AS TABLE
+WITH _na_different_keys AS (SELECT DISTINCT word FROM query_table(_na_keys))
+SELECT _na_asked.word, family_odds, evidence_count FROM _na_planned_as_small('_na_different_keys') AS _na_asked
+LEFT JOIN _na_words ON word_hash = _na_hash(folded_key(_na_asked.word))
+LEFT JOIN _na_world_answers ON name_hash = _na_hash(_na_asked.word);
