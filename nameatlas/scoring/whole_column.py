@@ -1,7 +1,7 @@
 """Scoring all the rows of a table in one query, however they arrive, so that no answer depends on a batch's size."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import accumulate, pairwise
 
 import duckdb
@@ -32,20 +32,22 @@ class WholeColumn:
         """Those of each frame that was added, in order."""
         if not self._sizes:
             return
-        self._cursor.execute(f"CREATE TEMP TABLE _na_scores AS {self._query()}")
+        try:
+            self._cursor.execute("CREATE TEMP TABLE _na_scores AS FROM _na_scores('nameatlas_input')")
+        except duckdb.CatalogException:
+            self._score_with_an_older_release()
         for first, last in pairwise(accumulate(self._sizes, initial=0)):
             rows = pl.DataFrame(self._cursor.sql(f"FROM _na_scores WHERE row_id > {first} AND row_id <= {last}"))
             yield rows[rows["row_id"].arg_sort()]
 
-    def _query(self) -> str:
-        """Every release has `scored`. `_na_scores` is quicker, and says how each name was read."""
-        with suppress(duckdb.CatalogException):
-            self._cursor.execute("FROM _na_order_priors LIMIT 0")
-            return "FROM _na_scores('nameatlas_input')"
-        columns = self._cursor.table("nameatlas_input").columns
-        if "name_order" in columns:
+    def _score_with_an_older_release(self) -> None:
+        """Every release has `scored`. It is slower, and doesn't say how each name was read."""
+        if "name_order" in self._cursor.table("nameatlas_input").columns:
             raise NameAtlasError("this release can't be told the order of names: run `nameatlas build predictions`")
-        return "SELECT *, row_number() OVER () AS row_id, NULL::BOOLEAN AS family_first FROM scored"
+        self._cursor.execute(
+            "CREATE TEMP TABLE _na_scores AS "
+            "SELECT *, row_number() OVER () AS row_id, NULL::BOOLEAN AS family_first FROM scored"
+        )
 
 
 @contextmanager
