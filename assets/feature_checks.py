@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from nameatlas.models.embedding.engine import prompt
 from nameatlas.models.features.vectors import slices
 from nameatlas.warehouse.steps.store import Finding
 
@@ -25,7 +26,8 @@ def finite_finding(table: pl.LazyFrame, column: str) -> Finding:
 
 def distinct_finding(table: pl.LazyFrame, column: str) -> Finding:
     hashes = pl.concat(rows.select("name", vector=_hashes(rows[column].to_numpy())) for rows in slices(table))
-    shared = hashes.filter(pl.col("vector").is_duplicated()).sort("vector", "name")
+    prompts = pl.Series([prompt(name) for name in hashes["name"]], dtype=pl.String)
+    shared = hashes.filter(prompts.is_first_distinct()).filter(pl.col("vector").is_duplicated()).sort("vector", "name")
     return _finding(f"a different {column} for each name", shared["name"].to_list())
 
 

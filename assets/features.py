@@ -1,4 +1,4 @@
-"""Name features: prevalence and embeddings, their join, and the map and the probe built on it."""
+"""Name features: the embeddings, their join with the prevalence, and the map and the probe built on it."""
 
 from dataclasses import asdict
 
@@ -6,6 +6,7 @@ import polars as pl
 
 from nameatlas.assets import feature_checks as checks
 from nameatlas.assets.embedding_choice import EmbeddingModel, asks_a_server, cache_root, identify_model, reopen_engine
+from nameatlas.assets.prevalence import name_prevalence
 from nameatlas.assets.step import Step, step
 from nameatlas.models.embedding.cache import EmbeddingCache
 from nameatlas.models.embedding.embed import embed_names, shard_of
@@ -24,17 +25,11 @@ from nameatlas.warehouse.tables.features import (
     NAME_MAP,
     NAME_PREVALENCE,
 )
-from nameatlas.warehouse.tables.raw import GIVEN_NAME_COUNTRIES, raw_table
 
 GROUP = "features"
-RAW_NAMES = raw_table("names_dataset")
 MODEL_FILE = "model.json"
 SHARD_FILE = "embeddings.parquet"
 SAMPLE_NAMES = 20_000  # the map and the probe take the commonest names, in a full build too
-
-
-def _name_limit(settings: Settings) -> int | None:
-    return None if settings.full else settings.feature_names
 
 
 def _seed(settings: Settings) -> int:
@@ -43,13 +38,6 @@ def _seed(settings: Settings) -> int:
 
 def _model(work: Work) -> EmbeddingModel:
     return EmbeddingModel.load(work.folder(EMBEDDING_MODEL) / MODEL_FILE)
-
-
-@step(NAME_PREVALENCE, GROUP, inputs=[RAW_NAMES, GIVEN_NAME_COUNTRIES], watch=_name_limit)
-def name_prevalence(work: Work) -> pl.DataFrame:
-    from nameatlas.models.features import prevalence
-
-    return prevalence.name_prevalence(work.scan(RAW_NAMES), work.scan(GIVEN_NAME_COUNTRIES), _name_limit(work.settings))
 
 
 # It follows the names only so that no model is downloaded when there is nothing to embed.
@@ -74,7 +62,7 @@ def _shard_step(shard: int, output: Artifact) -> Step:
 
 
 def sound_embeddings(work: Work) -> list[Finding]:
-    """The model's width, finite values, and no two names on one vector."""
+    """The model's width, finite values, and no two names on one vector unless they differ only in accents."""
     table = work.scan(NAME_EMBEDDINGS)
     return [
         checks.width_finding(table, "embedding", _model(work).width),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
+from anyascii import anyascii
 
 from nameatlas.warehouse.errors import NameAtlasError
 
@@ -22,5 +23,5 @@ class Engine(Protocol):
 
 
 def prompt(name: str) -> str:
-    """Earnest's `Name: <name>` as an uncased model reads it. Ollama can turn a capitalised word into [UNK]."""
-    return f"name: {name.lower()}"
+    """Earnest's `Name: <name>` as an uncased model reads it. Ollama turns capitals and accents into [UNK]."""
+    return f"name: {anyascii(name).lower()}"

@@ -3,10 +3,12 @@
 -- the registers little of Siti.
 
 CREATE TEMP TABLE source_weights AS
-SELECT name_key, popularity_rank, 'web' AS source, coalesce(1 / web_rank, 1 / popularity_rank) AS weight
-FROM chosen_names
-UNION ALL
-SELECT name_key, popularity_rank, 'registers', 1 / register_rank FROM chosen_names WHERE register_rank IS NOT NULL;
+WITH ranks AS (
+    SELECT name_key, popularity_rank, 'web' AS source, coalesce(web_rank, popularity_rank) AS rank FROM chosen_names
+    UNION ALL
+    SELECT name_key, popularity_rank, 'registers', register_rank FROM chosen_names WHERE register_rank IS NOT NULL
+)
+SELECT *, min(rank) OVER (PARTITION BY name_key) / rank AS weight FROM ranks;
 
 CREATE TEMP TABLE counted_bearers AS
 WITH respelt AS (

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from nameatlas.models.ranker.space import NameSpace
-from nameatlas.warehouse.names.normalisation import name_keys
 
 MOST_ROUNDS = 400  # the latest ones; fitting takes time in the square of their number
 
@@ -29,12 +28,12 @@ class Clicks:
     def of(cls, choices: Sequence[Choice], space: NameSpace) -> "Clicks | None":
         """A name that this release lacks is passed over, and counts again in a release that has it."""
         names = list({name for choice in choices for name in (choice.picked, *choice.shown)})
-        key_of = dict(zip(names, name_keys(names), strict=True))
+        row_of = dict(zip(names, space.nearest_rows(names), strict=True))
         rounds = []
         for choice in choices:
-            keys = dict.fromkeys(key_of[name] for name in (choice.picked, *choice.shown))
-            rows = [space.rows[key] for key in keys if key in space.rows]
-            if key_of[choice.picked] in space.rows and len(rows) > 1:
+            found = dict.fromkeys(row_of[name] for name in (choice.picked, *choice.shown))
+            rows = [row for row in found if row is not None]
+            if row_of[choice.picked] is not None and len(rows) > 1:
                 rounds.append(rows)
         rounds = rounds[-MOST_ROUNDS:]
         return cls(np.concatenate(rounds), np.array([len(rows) for rows in rounds])) if rounds else None

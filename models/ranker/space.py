@@ -1,11 +1,12 @@
 """The names as the ranker sees them: a sixth of the size of their features, and quick to scan."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import polars as pl
+from anyascii import anyascii
 from scipy import sparse
 
 from nameatlas.models.features.axes import Axes
@@ -49,9 +50,22 @@ class NameSpace:
         return name_keys(self.names)
 
     @cached_property
+    def letters(self) -> pl.Series:
+        return plain_letters(self.names.to_list())
+
+    @cached_property
     def rows(self) -> dict[str, int]:
         """By `name_key`."""
         return {key: row for row, key in enumerate(self.keys)}
+
+    def nearest_rows(self, names: Sequence[str]) -> list[int | None]:
+        """Each name's own row, or else that of the commonest name with the same letters: Joao is João."""
+        spelt = zip(name_keys(names), plain_letters(names), strict=True)
+        return [self.rows.get(key, self._rows_by_letters.get(letters)) for key, letters in spelt]
+
+    @cached_property
+    def _rows_by_letters(self) -> dict[str, int]:
+        return dict(zip(self.letters.reverse(), reversed(range(len(self))), strict=True))
 
     def named(self, rows: np.ndarray) -> list[str]:
         return self.names.gather(rows).to_list()
@@ -72,19 +86,25 @@ class NameSpace:
     def traits(self) -> "Traits":
         """Plain reasons to like a name. Each factor is how much such a reason is expected to matter."""
         countries = self.shares[:, COUNTRY_SHARES]
-        length = (self.keys.str.len_chars().to_numpy().clip(0, 12).astype(np.float32) - 6) / 2
+        length = (self.letters.str.len_chars().to_numpy().clip(0, 12).astype(np.float32) - 6) / 2
         blocks = [
             (0.8, _column("sex", self.share(MALE_SHARE) - self.share(FEMALE_SHARE))),
             (0.3, _column("length", length)),
             (1.8, Traits([f"country {code}" for code in COUNTRIES], countries)),
             (1.3, Traits([f"some in {code}" for code in COUNTRIES], countries.sqrt())),
-            (0.6, _categories("starts", self.keys.str.head(1))),
-            (1.0, _categories("ends", self.keys.str.tail(1))),
-            (1.2, _categories("ends in two", self.keys.str.tail(2))),
-            (0.5, _categories("ends in three", self.keys.str.tail(3))),
+            (0.6, _categories("starts", self.letters.str.head(1))),
+            (1.0, _categories("ends", self.letters.str.tail(1))),
+            (1.2, _categories("ends in two", self.letters.str.tail(2))),
+            (0.5, _categories("ends in three", self.letters.str.tail(3))),
         ]
         values = sparse.hstack([factor * block.values for factor, block in blocks], "csr", np.float32)
         return Traits([label for _, block in blocks for label in block.labels], values)
+
+
+def plain_letters(names: Sequence[str]) -> pl.Series:
+    """In lower-case ASCII, without spaces, hyphens and apostrophes."""
+    spelt = pl.Series([anyascii(name).lower() for name in names], dtype=pl.String)
+    return spelt.str.replace_all(r"[\s'`.-]", "")
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from pydantic import ValidationError
 
 from nameatlas.models.ranker.clicks import Choice, Clicks
 from nameatlas.models.ranker.filters import Filters
 from nameatlas.models.ranker.rounds import draw_round
-from nameatlas.models.ranker.search import search, typed_key
+from nameatlas.models.ranker.search import search, typed_row
 from nameatlas.models.ranker.space import NameSpace
 from nameatlas.models.ranker.taste import Ranking, Taste
 from nameatlas.ranker.choices import ChoiceStore
@@ -57,7 +56,7 @@ class Ranker:
     def choose(self, name: str, among: Round | None = None) -> None:
         """Ranks `name` above the others of the round. It needn't be one of them."""
         among = among or self.current_round()
-        row = self._space.rows.get(typed_key(name))
+        row = typed_row(self._space, name, exact=False)
         if row is None:
             hint = f": did you mean {', '.join(alike)}?" if (alike := self.search(name)[:3]) else ""
             raise NameAtlasError(f"{name!r} is not one of the {len(self._space):,} names that have features{hint}")
@@ -75,11 +74,7 @@ class Ranker:
 
     def filter(self, /, **filters: Any) -> None:
         """Replaces the profile's filters: `sex`, `country`, `initial`, `min_length` and `max_length`."""
-        try:
-            wanted = Filters(**filters)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            raise NameAtlasError(f"can't filter by {problem['loc'][0]}: {problem['msg']}") from error
+        wanted = Filters.checked(filters)
         if len(_rows(self._space, wanted)) < 2:
             raise NameAtlasError("fewer than two names pass those filters, so the last ones still hold")
         self._store.set_filters(self.profile, wanted.given())

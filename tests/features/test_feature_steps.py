@@ -1,13 +1,11 @@
 from dataclasses import replace
 
 import numpy as np
-import polars as pl
 import pytest
 from support.feature_world import NAMES, male_share, run_steps, write_inputs, write_model
 
 from nameatlas.models.embedding.onnx_engine import OnnxEngine
 from nameatlas.models.features import vectors
-from nameatlas.models.features.prevalence import name_prevalence
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.steps.store import Store
@@ -23,33 +21,6 @@ def settings(tmp_path):
 
 def newly_embedded(records):
     return sum(record.metadata.get("newly_embedded", 0) for record in records.values())
-
-
-def test_names_go_by_their_best_rank_then_the_next_and_only_ascii_ones_count():
-    countries = pl.LazyFrame(
-        [
-            ("Bo", "SE", 0.6, 9),
-            ("Bo", "NA", 0.4, 1),
-            ("Al", "US", 1.0, 1),
-            ("D'Arcy", "GB", 0.5, 1),
-            ("D'Arcy", "AE", 0.5, 4),
-            ("Nan", "ZA", 1.0, None),
-            ("José", "ES", 1.0, 1),
-            ("Mary Ann", "US", 1.0, 1),
-        ],
-        ["name", "country_code", "country_share", "rank"],
-        orient="row",
-    )
-    sexes = pl.LazyFrame({"name": ["Bo", "Bo", "Nan"], "sex": ["M", "F", "U"], "share": [0.75, 0.25, None]})
-    table = name_prevalence(sexes, countries, None)
-    assert table.select("name_key", "popularity_rank", "top_country_code", "male_share", "female_share").rows() == [
-        ("d'arcy", 1, "AE", 0, 0),
-        ("bo", 2, "SE", 0.75, 0.25),
-        ("al", 3, "US", 0, 0),
-        ("nan", 4, "ZA", 0, 0),
-    ]
-    shares = {code: share for code, share in zip(COUNTRIES, table["country_shares"][1], strict=True) if share}
-    assert shares == pytest.approx({"SE": 0.6, "NA": 0.4})
 
 
 def test_the_country_order_is_alphabetical():
@@ -102,6 +73,14 @@ def test_unsound_embeddings_block_the_features(settings, tmp_path, flaw, message
     with pytest.raises(NameAtlasError, match=message):
         run_steps(settings)
     assert Store(settings.home).record("name_features") is None
+
+
+def test_names_that_differ_only_in_accents_may_share_a_vector(settings):
+    names = ["Leo", "Bada", "Léo"]
+    label = {"source_id": "list", "kind": "label", "origin": "list", "male_share": 1}
+    write_inputs(settings, names, [label | {"name_key": name.lower()} for name in names])
+    assert not run_steps(settings)["name_features"].failures
+    assert set(Store(settings.home).scan(NAME_FEATURES).collect()["name"]) == set(names)
 
 
 def test_a_missing_model_leaves_out_only_what_needs_it(settings, tmp_path):

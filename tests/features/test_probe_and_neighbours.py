@@ -6,10 +6,11 @@ import duckdb
 import numpy as np
 import polars as pl
 import pytest
-from support.feature_world import NAMES, feature_table
+from support.feature_world import NAMES, feature_table, write_release
 
 import nameatlas
 from nameatlas.models.features.maleness_probe import fit_probe
+from nameatlas.warehouse.settings import Settings
 
 
 def probe_accuracy(table, features):
@@ -35,6 +36,14 @@ def test_similar_names_are_the_nearest_by_cosine(released):
     assert found == [(NAMES[row], pytest.approx(cosines[row], abs=1e-5)) for row in nearest]
     assert connection.execute("FROM similar_names(?, 3)", [NAMES[5]]).fetchall() == found[:3]
     assert connection.execute("FROM similar_names('Nobody')").fetchall() == []
+
+
+def test_similar_names_takes_the_spelling_asked_for_or_else_the_commonest_with_its_letters():
+    write_release(Settings.load(), names=["Léo", "Lèo", "Lou-Anne", "Kalo"])
+    connection = nameatlas.connect()
+    for typed, meant in {"leo": "Léo", "lèo": "Lèo", "Louanne": "Lou-Anne"}.items():
+        found = {name for name, _ in connection.execute("FROM similar_names(?)", [typed]).fetchall()}
+        assert {"Léo", "Lèo", "Lou-Anne", "Kalo"} - found == {meant}
 
 
 def test_similar_names_ignores_the_callers_own_tables_and_columns(released):

@@ -78,6 +78,27 @@ def test_search_forgives_a_slip_and_an_unknown_name_is_refused(released):
     assert ranker.choices == ()
 
 
+ACCENTED = ["Léo", "Leo", "Bérénice", "Lou-Anne"]
+
+
+def test_an_accented_name_is_itself_and_a_plain_spelling_finds_it():
+    write_release(Settings.load(), names=[*NAMES[:50], *ACCENTED])
+    ranker = Ranker()
+    for typed in ("leo", "LÉO", "Berenice", "lou anne"):
+        ranker.choose(typed)
+    assert [choice.picked for choice in ranker.choices] == ["Leo", "Léo", "Bérénice", "Lou-Anne"]
+    assert ranker.search("leo")[:2] == ["Leo", "Léo"]
+    ranker.filter(min_length=7, max_length=7)
+    assert "Lou-Anne" in ranker.top()
+
+
+def test_a_pick_still_counts_when_its_name_gains_accents():
+    write_release(Settings.load(), names=[*NAMES[:50], "Berenice"])
+    Ranker().choose("Berenice")
+    write_release(Settings.load(), names=[*NAMES[:50], "Bérénice"])
+    assert Ranker().top(1) == ["Bérénice"]
+
+
 def test_undo_restores_the_round_and_the_ranking(released):
     ranker = Ranker("ada", seed=0)
     assert ranker.undo() is None

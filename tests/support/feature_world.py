@@ -1,5 +1,6 @@
 """Invented names with features: as inputs for the steps, and as a release for the ranker."""
 
+from dataclasses import replace
 from itertools import product
 
 import duckdb
@@ -9,9 +10,11 @@ import polars as pl
 from onnx import TensorProto, helper, numpy_helper
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from nameatlas.assets.features import RAW_NAMES, STEPS
+from nameatlas.assets.features import STEPS
+from nameatlas.assets.prevalence import RAW_NAMES
 from nameatlas.assets.step import Step
 from nameatlas.warehouse.releases.similar_names import install_similar_names
+from nameatlas.warehouse.tables.evidence import FAMILY_NAME_SPREAD, GIVEN_NAME_SPREAD, SOURCE_EVIDENCE
 from nameatlas.warehouse.tables.features import COUNTRIES
 from nameatlas.warehouse.tables.raw import GIVEN_NAME_COUNTRIES
 
@@ -24,7 +27,7 @@ NAMES = np.random.default_rng(0).permutation(_SPELLINGS).tolist()  # commonest f
 
 
 def male_share(name):
-    return next(share for ending, share in MALE_SHARES.items() if name.endswith(ending))
+    return next((share for ending, share in MALE_SHARES.items() if name.endswith(ending)), 0.0)
 
 
 def write_model(folder, width=16, seed=0, letters=LETTERS, poisoned=""):
@@ -52,21 +55,34 @@ def write_model(folder, width=16, seed=0, letters=LETTERS, poisoned=""):
     return str(folder)
 
 
-def write_inputs(settings, names=NAMES):
-    """What the `names_dataset` source would give for these names."""
+def input_tables(web, evidence=(), family_names=()):
+    """From rows of `name, country, country_share, rank`, of `source_evidence`, and of `name_key, country, rank`."""
+    keyed = [(name.lower(), *rest, 1) for name, *rest in web]
     sexes = [
-        dict.fromkeys(RAW_NAMES.schema) | {"name": name, "sex": sex, "share": share}
-        for name in names
+        {"name": name, "sex": sex, "share": share}
+        for name in dict.fromkeys(name for name, *_ in web)
         for sex, share in (("M", male_share(name)), ("F", 1 - male_share(name)))
     ]
-    countries = [
+    rows = {
+        RAW_NAMES: sexes,
+        GIVEN_NAME_COUNTRIES: web,
+        GIVEN_NAME_SPREAD: keyed,
+        FAMILY_NAME_SPREAD: [(key, code, 1, rank, 1) for key, code, rank in family_names],
+        SOURCE_EVIDENCE: list(evidence),
+    }
+    return {table: pl.DataFrame(each, table.schema, orient="row") for table, each in rows.items()}
+
+
+def write_inputs(settings, names=NAMES, evidence=()):
+    """What the `names_dataset` source would give for these names."""
+    web = [
         (name, code, share, rank)
         for rank, name in enumerate(names, 1)
         for code, share in ((HOMELANDS[name[0]], 0.9), ("US", 0.1))
     ]
-    for table, rows in ((RAW_NAMES, sexes), (GIVEN_NAME_COUNTRIES, countries)):
-        frame = pl.DataFrame(rows, table.schema, orient="row")
-        Step(table, lambda work, frame=frame: frame, "sources", watch=lambda settings: names).run(settings)
+    for table, frame in input_tables(web, evidence).items():
+        step = Step(replace(table, min_rows=0), lambda work, frame=frame: frame, "sources", watch=lambda _: names)
+        step.run(settings)
 
 
 def run_steps(settings, until="name_features"):

@@ -19,34 +19,35 @@ MALE_SHARE, FEMALE_SHARE = 0, 1
 COUNTRY_SHARES = slice(2, 2 + len(COUNTRIES))
 EMBEDDING = slice(COUNTRY_SHARES.stop, None)
 
-NAME = Column("name", pl.String, "The name as `names-dataset` spells it.", pattern="^[A-Za-z']+$")
+NAME = Column("name", pl.String, "The name in its usual spelling.", pattern=r"^[\w'][\w'-]*$")
 POPULARITY_RANK = Column(
     "popularity_rank",
     pl.Int32,
-    "From 1, by the name's best rank in any country, then by its next best.",
+    "From 1, by the name's best rank in any list, then by its next best.",
     between=(1, None),
-    derived_from=("given_name_countries.rank", "*.popularity_rank"),
+    derived_from=("given_name_spread.rank", "*.male_count", "*.female_count", "*.popularity_rank"),
 )
 TOP_COUNTRY_CODE = Column(
     "top_country_code",
     pl.String,
     "The country with the most bearers of the name.",
     pattern="^[A-Z]{2}$",
-    derived_from=("given_name_countries.country_code", "*.top_country_code"),
+    derived_from=("*.country_code", "*.top_country_code"),
 )
 
 
 def _sex_share(sex: str) -> Column:
     meaning = f"The share of the name's bearers who are recorded as {sex}. Both shares are 0 where none is recorded."
-    return Column(f"{sex}_share", pl.Float32, meaning, between=SHARE, derived_from=("raw_names_dataset.share",))
+    lineage = ("raw_names_dataset.share", f"source_evidence.{sex}_count")
+    return Column(f"{sex}_share", pl.Float32, meaning, between=SHARE, derived_from=lineage)
 
 
 NAME_PREVALENCE = Table(
     "name_prevalence",
-    "The commonest given names written in ASCII letters: how each is spread over the sexes and over 105 countries.",
+    "The most popular given names in Latin letters: how each is spread over the sexes and over 105 countries.",
     (
         NAME,
-        NAME_KEY.but(derived_from=("given_name_countries.name",)),
+        NAME_KEY,
         POPULARITY_RANK,
         TOP_COUNTRY_CODE,
         _sex_share("male"),
@@ -55,7 +56,7 @@ NAME_PREVALENCE = Table(
             "country_shares",
             pl.Array(pl.Float32, len(COUNTRIES)),
             f"The share of the name's bearers in each country, or 0, in this order: {' '.join(COUNTRIES)}.",
-            derived_from=("given_name_countries.country_share",),
+            derived_from=("given_name_spread.country_share", "*.male_count", "*.female_count"),
         ),
     ),
     key=("name",),
