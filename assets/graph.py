@@ -12,10 +12,11 @@ from nameatlas.assets.step import Step
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.releases.publish import Installer, Report
-from nameatlas.warehouse.releases.selection import Part, Selection, select
+from nameatlas.warehouse.releases.selection import MAIN_PART, Part, Selection, select
 from nameatlas.warehouse.schema import PRIVATE_PREFIX, Table
 from nameatlas.warehouse.settings import Settings
 
+TABLES = "tables"  # in a team's own database. They are built like a part, but are only `extras`.
 _SHARD = re.compile(r"^(?!raw_).*_shard_\d+$")
 
 
@@ -63,6 +64,16 @@ class Graph:
             raise NameAtlasError(f"there is no part called {unknown[0]}. The parts are: {', '.join(self.parts)}")
         return [part for part in self.parts if part in parts or not parts]
 
+    def runs(self, parts: Sequence[str]) -> list[str]:
+        """As `chosen`, with the team's tables after the predictions. A database that is down holds back no part."""
+        if TABLES in parts and not self.extras.get(TABLES):
+            raise NameAtlasError("there are no tables to score: add a [tables.<id>] to nameatlas.toml")
+        released = [part for part in parts if part != TABLES]
+        runs = self.chosen(released) if released or not parts else []
+        if self.extras.get(TABLES) and (TABLES in parts or MAIN_PART in runs):
+            runs.insert(runs.count(MAIN_PART), TABLES)
+        return runs
+
     def upstream_of(self, names: Collection[str]) -> list[Step]:
         """These steps and all that they rest on, each after its inputs."""
         inputs, frontier = dict[str, list[str]](), list(names)
@@ -73,7 +84,8 @@ class Graph:
         return [self.steps[name] for name in TopologicalSorter(inputs).static_order()]
 
     def with_upstream(self, part: str) -> list[Step]:
-        reached = {step.output.name for step in self.upstream_of([step.output.name for step in self.parts[part]])}
+        own = [] if part == TABLES else [step.output.name for step in self.parts[part]]
+        reached = {step.output.name for step in self.upstream_of(own)}
         return [step for name, step in self.steps.items() if name in reached]
 
     def published(self, part: str) -> list[Table]:

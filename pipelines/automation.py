@@ -12,6 +12,7 @@ from nameatlas.pipelines.changes import decide
 from nameatlas.pipelines.events import Event, plain_events
 from nameatlas.pipelines.jobs import job_definitions, job_name, publishing
 from nameatlas.pipelines.liveness import KILLED_TAG, fail_killed_runs
+from nameatlas.pipelines.table_schedules import table_schedules
 from nameatlas.pipelines.webhook import notify
 from nameatlas.warehouse.releases.selection import MAIN_PART
 from nameatlas.warehouse.settings import Settings
@@ -24,11 +25,11 @@ _ON = dg.DefaultSensorStatus.RUNNING
 
 def definitions(graph: Graph, settings: Settings) -> dg.Definitions:
     """The assets and jobs, with their schedule and sensors."""
-    base, parts = job_definitions(graph, settings), graph.chosen(settings.parts)
+    base, parts = job_definitions(graph, settings), graph.runs(settings.parts)
     jobs = {job.name: job for job in base.jobs or ()}
-    first, each_part = jobs[job_name(parts[0])], [jobs[job_name(part)] for part in graph.parts]
+    first, each_part = jobs[job_name(parts[0])], [jobs[job_name(part)] for part in graph.runs(())]
     automation = dg.Definitions(
-        schedules=[_weekly_build(first, parts, settings)],
+        schedules=[_weekly_build(first, parts, settings), *table_schedules(settings)],
         sensors=[
             _mirror_changed(first, parts, settings),
             _next_part(each_part, settings),

@@ -15,7 +15,7 @@ from dagster._utils.interrupts import capture_interrupts, check_captured_interru
 from filelock import FileLock, Timeout
 from sqlalchemy.exc import DBAPIError
 
-from nameatlas.assets.graph import Graph
+from nameatlas.assets.graph import TABLES, Graph
 from nameatlas.assets.keys import asset_key
 from nameatlas.assets.release import summary_steps
 from nameatlas.assets.runs import BUILD_TAG, PART_TAG
@@ -70,7 +70,7 @@ def build(
     """
     forget_network_faults()
     builder = _Builder(settings, make_graph, listen)
-    chosen = builder.graph.chosen(parts or settings.parts)
+    chosen = builder.graph.runs(parts or settings.parts)
     try:
         with _one_build_at_a_time(settings, listen), open_instance(settings) as instance:
             fail_killed_runs(settings.home, instance)
@@ -135,7 +135,8 @@ class _Builder:
                 asset_selection=keys | closing_keys(self.graph, part, self.settings),
                 remote_job_origin=job_origin(job_name(part)),
             )
-            record(Event("planned", count=len(run.step_keys_to_execute or ()) + len(summary_steps(self.graph))))
+            summaries = [] if part == TABLES else summary_steps(self.graph)
+            record(Event("planned", count=len(run.step_keys_to_execute or ()) + len(summaries)))
             with following(instance, run_id, self.settings, record):
                 success = execute_run(job, run, instance).success
         if not success and not any(failure.part == part for failure in self.outcome.failures):

@@ -17,11 +17,12 @@ from nameatlas.assets import (
 )
 from nameatlas.assets.evidence import evidence_steps
 from nameatlas.assets.family_names import family_names_step
-from nameatlas.assets.graph import Graph
+from nameatlas.assets.graph import TABLES, Graph
 from nameatlas.assets.popularity import install_popularity
 from nameatlas.assets.report import release_report
 from nameatlas.assets.scoring_tables import scoring_tables_step
 from nameatlas.assets.sources import source_steps
+from nameatlas.assets.team_tables import table_assets
 from nameatlas.assets.unknown_names import unknown_names
 from nameatlas.warehouse.names.install import install
 from nameatlas.warehouse.releases.similar_names import install_similar_names
@@ -52,7 +53,7 @@ def graph(settings: Settings) -> Graph:
         exclusions=_exclusions,
         macros={"predictions": install, "evidence": install_popularity, "name_features": install_similar_names},
         report=release_report,
-        extras={"features": [rankings.rankings_asset(settings)]},
+        extras={"features": [rankings.rankings_asset(settings)], TABLES: table_assets(settings)},
     )
 
 

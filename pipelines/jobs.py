@@ -5,7 +5,7 @@ from typing import Any
 
 import dagster as dg
 
-from nameatlas.assets.graph import Graph
+from nameatlas.assets.graph import TABLES, Graph
 from nameatlas.assets.keys import asset_key
 from nameatlas.assets.release import RELEASE
 from nameatlas.assets.release_assets import release_assets, released_part
@@ -29,14 +29,15 @@ def step_asset_names(graph: Graph, part: str) -> set[str]:
 
 def closing_keys(graph: Graph, part: str, settings: Settings) -> set[dg.AssetKey]:
     """The assets of a part that every run of it has: its release, and those that are no steps."""
-    names = (MODEL_METRICS.name, QUALITY_RESULTS.name, RELEASE, released_part(part))
+    names = () if part == TABLES else (MODEL_METRICS.name, QUALITY_RESULTS.name, RELEASE, released_part(part))
     extras = {key for asset in graph.extras.get(part, ()) for key in asset.keys}
     return {asset_key(name, settings) for name in names} | extras
 
 
 def publishing(parts: Sequence[str], **overrides: Any) -> dict[str, Any]:
     """Run configuration that makes the release insist on these parts, and carry the others forward."""
-    return {"resources": {"nameatlas": {"config": {"parts": ",".join(parts), **overrides}}}}
+    released = ",".join(part for part in parts if part != TABLES)
+    return {"resources": {"nameatlas": {"config": {"parts": released, **overrides}}}}
 
 
 def job_definitions(graph: Graph, settings: Settings) -> dg.Definitions:
@@ -49,12 +50,12 @@ def job_definitions(graph: Graph, settings: Settings) -> dg.Definitions:
 
     jobs = [
         job(job_name(part), [part], f"Builds and publishes the {part}, as `nameatlas build {part}` does.")
-        for part in graph.parts
+        for part in graph.runs(())
     ]
     extras = [asset for assets in graph.extras.values() for asset in assets]
     return dg.Definitions(
         assets=[*step_assets(graph, settings), release_assets(graph, settings), *extras],
-        jobs=[*jobs, job(BUILD_ALL, list(graph.parts), "Builds every part, and publishes them together.")],
+        jobs=[*jobs, job(BUILD_ALL, graph.runs(()), "Builds every part, and publishes them together.")],
         resources={"nameatlas": settings_resource(settings)},
         executor=_executor(settings),
     )

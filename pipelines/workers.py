@@ -3,6 +3,7 @@
 import os
 import socket
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pkgutil import resolve_name
 from typing import Any
 
@@ -92,4 +93,5 @@ def portable_job(settings: Settings, make_graph: Callable[[Settings], Graph], na
 def remade_job(values: dict[str, Any], graph_factory: str, name: str) -> dg.JobDefinition:
     own = Settings.load()
     settings = Settings(**{secret: getattr(own, secret) for secret in SECRETS}).overridden(**values)
+    settings = replace(settings, tables=Settings.load(folder=settings.folder, home=settings.home).tables)
     return job_definitions(resolve_name(graph_factory)(settings), settings).resolve_job_def(name)

@@ -15,7 +15,7 @@ from nameatlas.warehouse.errors import NameAtlasError
 SETTINGS_FILE = "nameatlas.toml"
 PARTS = ("predictions", "features", "studies")
 # These may hold a password or a token, so they stay out of manifests, run configuration and task messages.
-SECRETS = ("ollama_url", "webhook_url", "broker_url", "instance_url")
+SECRETS = ("ollama_url", "webhook_url", "broker_url", "instance_url", "tables")
 _CHOICES = {
     "licences": ("all", "permissive"),
     "embedding_engine": ("onnx", "ollama"),
@@ -61,6 +61,8 @@ class Settings:
     # A team's own lists: the `[sources.<id>]` tables, whose paths are relative to `folder`.
     sources: dict[str, dict[str, Any]] = field(default_factory=dict)
     folder: Path = field(default_factory=Path.cwd)
+    # The `[tables.<id>]` to keep scored in a team's database.
+    tables: dict[str, dict[str, Any]] = field(default_factory=dict, repr=False)
     # Where these settings came from, for the home to remember once they have made a release.
     memory: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
@@ -121,8 +123,12 @@ def _parse(name: str, kind: Any, value: Any, folder: Path) -> Any:
             return _TRUTH[str(value).lower()]
         if kind in (int, float) and not kind(str(value)) >= 0:
             raise ValueError(value)
+        if kind == dict[str, dict[str, Any]] and not isinstance(value, dict):
+            raise TypeError(value)
         return (str if kind == str | None else kind)(value)
     except (KeyError, TypeError, ValueError) as error:
+        if name == "tables":  # the value may hold a password
+            raise NameAtlasError(f"write each of the tables as [tables.<id>] in {SETTINGS_FILE}") from None
         expected = {bool: "true or false", int: "a whole number from 0", float: "a number from 0"}.get(kind)
         if name == "key_prefix":
             expected = "a word of letters, digits and _, or several with / between them"

@@ -37,7 +37,8 @@ def test_the_definitions_load_and_the_workspace_points_at_them(defs, steps):
     dg.Definitions.validate_loadable(defs)
     [location] = yaml.safe_load((ROOT / "workspace.yaml").read_text())["load_from"]
     assert isinstance(import_module(location["python_module"]["module_name"]).defs, dg.Definitions)
-    assert tuple(steps.parts) == PARTS == build.PARTS
+    assert tuple(steps.parts) == PARTS
+    assert (*PARTS, "tables") == build.PARTS
 
 
 def test_every_step_is_in_the_graph_once(steps):

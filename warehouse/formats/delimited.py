@@ -123,7 +123,7 @@ def _regular_cells(text: str, separator: str, width: int, quoting: bool = True) 
     if line_end == "\n" and "\r" in text and text.count("\r") > text.count("\r\n"):
         return None
     try:
-        return pl.read_csv(
+        return pl.scan_csv(  # Polars 1 has `missing_columns` only here
             text.encode(),
             has_header=False,
             separator=separator,
@@ -131,7 +131,7 @@ def _regular_cells(text: str, separator: str, width: int, quoting: bool = True) 
             eol_char=line_end,
             schema=_grid_schema(width),
             missing_columns="insert",
-        )
+        ).collect()
     except pl.exceptions.PolarsError:
         return None
 

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-PARTS = ("predictions", "features", "studies")
+PARTS = ("predictions", "features", "studies", "tables")
 
 
 def register(commands: Any) -> None:
@@ -12,7 +12,7 @@ def register(commands: Any) -> None:
         help="build the tables, check them and publish a release",
         description="Builds what has changed, checks it and publishes it. Each part is published as soon as it passes.",
     )
-    parser.add_argument("parts", nargs="*", type=_part, metavar="PART", help=f"{', '.join(PARTS)} (default: all three)")
+    parser.add_argument("parts", nargs="*", type=_part, metavar="PART", help=f"{', '.join(PARTS)} (default: all)")
     for flag, meaning in {
         "--full": "embed every name, and cross-validate the studies",
         "--strict": "fail if any input is missing",

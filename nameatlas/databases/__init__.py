@@ -1,0 +1,1 @@
+"""Keeping a table scored in a team's own database."""

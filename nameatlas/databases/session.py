@@ -1,0 +1,63 @@
+"""Opening a team's database, with its errors cleared of passwords and rows."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import adbc_driver_manager as adbc
+
+from nameatlas.databases.address import Address
+from nameatlas.databases.database import Database
+from nameatlas.databases.postgresql import PostgreSQL
+from nameatlas.databases.snowflake import Snowflake
+from nameatlas.warehouse.errors import NameAtlasError
+
+_DATABASES: dict[str, type[Database]] = {"postgresql": PostgreSQL, "postgres": PostgreSQL, "snowflake": Snowflake}
+# The SQLSTATE classes whose messages are about the session or the statement. The others may quote a row.
+_SAFE_CLASSES = {
+    "08": "connection",
+    "0A": "not supported",
+    "25": "transaction state",
+    "28": "authorisation",
+    "2B": "dependent objects",
+    "3D": "database name",
+    "3F": "schema name",
+    "40": "rollback",
+    "42": "syntax or access",
+    "53": "resources",
+    "55": "object's state",
+    "57": "intervention",
+}
+# A query may hold names or keys. The driver quotes it before or after the server's message, and the server within it.
+_QUOTED_QUERY = re.compile(r"^(?s:.*)ERROR:|LINE \d+:.*\n *\^|(?:Query was|CONTEXT|QUERY):(?s:.*)")
+
+
+@contextmanager
+def transaction(connection: str) -> Iterator[Database]:
+    """Commits if the block succeeds. No error keeps its cause, which Dagster would log."""
+    address = Address.parse(connection)
+    if not (kind := _DATABASES.get(address.scheme)):
+        raise NameAtlasError(f"`connection` must start with postgresql:// or snowflake://, not {address.scheme}://")
+    try:
+        opened = kind.connect(address.rest)
+    except adbc.Error as error:
+        raise NameAtlasError(f"can't connect: {_message(error, address)}") from None
+    try:
+        with opened:
+            yield kind(opened)
+            opened.commit()
+    except adbc.Error as error:
+        raise NameAtlasError(_explained(error, address)) from None
+
+
+def _explained(error: adbc.Error, address: Address) -> str:
+    if error.sqlstate and error.sqlstate[:2] not in _SAFE_CLASSES:
+        return (
+            f"the database refused a value, with SQLSTATE {error.sqlstate}. Its message may quote a row, so it is "
+            "left out: run the query yourself, or look in the database's log"
+        )
+    return f"the database said: {_message(error, address)}"
+
+
+def _message(error: adbc.Error, address: Address) -> str:
+    return " ".join(_QUOTED_QUERY.sub("", address.without_secrets(str(error))).split())

@@ -1,0 +1,61 @@
+"""Snowflake, where every CREATE commits. One statement therefore replaces the table and its comment."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+from adbc_driver_manager.dbapi import Connection
+
+from nameatlas.databases.database import Database, quoted, quoted_list
+from nameatlas.warehouse.errors import NameAtlasError
+
+
+class Snowflake(Database):
+    @staticmethod
+    def connect(address: str) -> Connection:
+        try:
+            from adbc_driver_snowflake import dbapi
+        except ImportError:
+            raise NameAtlasError(
+                'Snowflake needs its driver: run `pip install ".[snowflake]"` in the checkout'
+            ) from None
+        return dbapi.connect(address)
+
+    @staticmethod
+    def folded(name: str) -> str:
+        return name.upper()
+
+    def begin(self, table: str) -> None:
+        """There is no lock to take. Of two runs at once, the later one's table stays."""
+
+    def comment(self, table: str) -> str | None:
+        *path, name = self.name_parts(table)
+        catalog = f"{quoted(path[0])}." if len(path) == 2 else ""
+        schema = _text(path[-1]) if path else "current_schema()"
+        found = self.rows(
+            f"SELECT comment FROM {catalog}information_schema.tables "
+            f"WHERE table_schema = {schema} AND table_name = {_text(name)}"
+        )
+        return (found[0][0] or "") if found else None
+
+    def make_temporary(self, table: str, query: str) -> None:
+        self.run(f"CREATE TEMPORARY TABLE {table} AS {query}")
+
+    def append(self, temporary_table: str, rows: pa.Table) -> None:
+        with self.connection.cursor() as cursor:
+            cursor.adbc_ingest(self.name_parts(temporary_table)[0], rows, "append")
+
+    def types(self, table: str) -> dict[str, str]:
+        return {name: kind for name, kind, *_ in self.rows(f"DESCRIBE TABLE {table}")}
+
+    def digest(self, table: str, columns: Sequence[str]) -> object:
+        return self.rows(f"SELECT hash_agg({quoted_list(columns)}) FROM {table}")
+
+    def create(self, table: str, query: str, comment: str) -> None:
+        self.run(f"CREATE TABLE {table} COMMENT = {_text(comment)} AS {query}")
+
+    def replace(self, table: str, query: str, comment: str) -> None:
+        self.run(f"CREATE OR REPLACE TABLE {table} COPY GRANTS COMMENT = {_text(comment)} AS {query}")
+
+
+def _text(value: str) -> str:
+    return "'" + value.replace("\\", "\\\\").replace("'", "''") + "'"

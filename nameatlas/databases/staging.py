@@ -1,0 +1,72 @@
+"""A query's rows and their scores, in two temporary tables that the database joins.
+
+Only the columns that get scored are read out whole. The others keep their types, which a trip through Arrow would not.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import duckdb
+import polars as pl
+import pyarrow as pa
+
+from nameatlas.databases.database import Database, quoted
+from nameatlas.scoring.batches import added_labels
+from nameatlas.scoring.sample import Sample, spread_rows
+from nameatlas.warehouse.formats.table import Batch
+
+ROW = "_nameatlas_row"
+_ROWS, _SCORES = '"_nameatlas_rows"', '"_nameatlas_scores"'
+_NUMBERS = {"maleness": pa.float64()} | dict.fromkeys(
+    (ROW, "evidence_count", "person_position", "person_count"), pa.int64()
+)
+_SQL_TYPES = {pa.float64(): "DOUBLE PRECISION", pa.int64(): "BIGINT", pa.string(): "TEXT"}
+
+
+class Staging:
+    def __init__(self, database: Database, query: str, added: Sequence[str]) -> None:
+        """Runs the query. `added` are the columns that its rows will gain."""
+        self._database = database
+        numbered = f"SELECT row_number() OVER (ORDER BY (SELECT 1)) AS {quoted(ROW)}, people.* FROM ({query}) AS people"
+        database.make_temporary(_ROWS, numbered)
+        self._schema = database.schema(_ROWS)
+        self.columns: list[str] = self._schema.names[1:]
+        self.labels = dict(zip(added, map(database.folded, added_labels(added, self.columns)), strict=True))
+        self.height = database.count(_ROWS)
+
+    def digest(self) -> object:
+        return [self._database.digest(_ROWS, self.columns), self._database.types(_ROWS)]
+
+    def sample(self, release: duckdb.DuckDBPyConnection) -> Sample:
+        numbers = ", ".join(str(position + 1) for position in spread_rows(self.height)) or "NULL"
+        rows = pl.DataFrame(self._database.read(f"{self._select(self.columns)} WHERE {quoted(ROW)} IN ({numbers})"))
+        return Sample(release, self.columns, rows.get_column)
+
+    def batches(self, columns: Iterable[str]) -> Iterator[Batch]:
+        """These columns and `ROW`."""
+        for rows in self._database.batches(self._select(dict.fromkeys(columns))):
+            yield Batch(pl.DataFrame(pa.Table.from_batches([rows])))
+
+    def add_scores(self, batches: Iterable[pl.DataFrame]) -> int:
+        """Each has `ROW` and the added columns. Returns how many rows they had."""
+        schema = pa.schema([(name, _NUMBERS.get(name, pa.string())) for name in (ROW, *self.labels)])
+        empty = ", ".join(f"CAST(NULL AS {_SQL_TYPES[each.type]}) AS {quoted(each.name)}" for each in schema)
+        self._database.make_temporary(_SCORES, f"SELECT {empty} LIMIT 0")
+        height = 0
+        for batch in batches:
+            self._database.append(_SCORES, batch.select(schema.names).to_arrow().cast(schema))
+            height += len(batch)
+        return height
+
+    @property
+    def scored_query(self) -> str:
+        theirs = ", ".join(f"people.{quoted(column)}" for column in self.columns)
+        ours = ", ".join(f"scores.{quoted(column)} AS {quoted(label)}" for column, label in self.labels.items())
+        return f"SELECT {theirs}, {ours} FROM {_ROWS} AS people JOIN {_SCORES} AS scores USING ({quoted(ROW)})"
+
+    def _select(self, columns: Iterable[str]) -> str:
+        return f"SELECT {', '.join([quoted(ROW), *map(self._readable, columns)])} FROM {_ROWS}"
+
+    def _readable(self, column: str) -> str:
+        """As text, like a cell of a file. An array of names stays one, so that it can be split."""
+        is_list = self._schema.field(column).type == pa.list_(pa.string())
+        return quoted(column) if is_list else f"CAST({quoted(column)} AS TEXT) AS {quoted(column)}"
