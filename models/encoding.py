@@ -15,7 +15,7 @@ class Alphabet:
     @classmethod
     def of(cls, names: pl.Series, most: int = 4000, least_uses: int = 1) -> "Alphabet":
         """The commonest characters of `names`. Any other is encoded as unknown."""
-        uses = names.rename("character").str.split("").explode().drop_nulls().value_counts()
+        uses = names.rename("character").str.split("").explode(empty_as_null=False).drop_nulls().value_counts()
         common = uses.filter(pl.col("count") >= least_uses).sort("count", "character", descending=True).head(most)
         return cls("".join(sorted(common["character"])))
 

@@ -41,7 +41,7 @@ def word_clues(words: pl.Series, witnesses: pl.DataFrame) -> pl.DataFrame:
 
 def name_clues(names: pl.Series, by_word: pl.DataFrame) -> np.ndarray:
     """The clues of the first word and the mean of the others'. A lone word has its own columns: it must say it all."""
-    words = names.str.split(" ").to_frame("word").with_row_index("row").explode("word")
+    words = names.str.split(" ").to_frame("word").with_row_index("row").explode("word", empty_as_null=False)
     clue = pl.exclude("row", "word")
     rows = (
         words.join(by_word, on="word", how="left", maintain_order="left")

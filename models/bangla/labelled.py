@@ -36,7 +36,7 @@ def labelled_names(raw: pl.DataFrame, seed: int) -> pl.DataFrame:
 
 def without_given_names(rows: pl.DataFrame, tested: pl.DataFrame) -> pl.DataFrame:
     """The rows whose `name_key` holds no given name of `tested`, as any word and in any spelling."""
-    words = rows.select(word=pl.col("name_key").str.split(" ").explode().unique())
+    words = rows.select(word=pl.col("name_key").str.split(" ").explode(empty_as_null=False).unique())
     given = tested.select(romanised(pl.col("given"))).to_series()
     hidden = words.filter(romanised(pl.col("word")).is_in(given.implode()))["word"]
     return rows.filter(~pl.col("name_key").str.split(" ").list.eval(pl.element().is_in(hidden.implode())).list.any())

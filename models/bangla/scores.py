@@ -20,7 +20,7 @@ def known_names(names: pl.LazyFrame) -> pl.Series:
 
 def clues_without_the_list(statements: pl.DataFrame, labelled: pl.DataFrame, names: pl.Series) -> pl.DataFrame:
     """Hiding the whole list from the other sources hides each test fold, so one set of clues serves all folds."""
-    words = pl.concat([labelled["name_key"], names]).str.split(" ").explode()
+    words = pl.concat([labelled["name_key"], names]).str.split(" ").explode(empty_as_null=False)
     return word_clues(words, witnesses(statements, hidden=labelled["name_key"]))
 
 

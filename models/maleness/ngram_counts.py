@@ -49,7 +49,7 @@ def world_windows(spellings: pl.Series) -> Iterator[Windows]:
     is_ascii = marked.str.len_bytes() == marked.str.len_chars()
     for chosen, sizes in ((is_ascii, _ASCII_SIZES), (~is_ascii, _OTHER_SIZES)):
         starts = rows.filter(chosen).with_columns(start=pl.int_ranges(marked.str.len_chars() - 1, dtype=pl.UInt16))
-        cut = starts.explode("start").select("row", text=marked.str.slice("start", max(sizes)))
+        cut = starts.explode("start", empty_as_null=False).select("row", text=marked.str.slice("start", max(sizes)))
         yield Windows.of(cut, rows.height, [text.str.head(size) for size in sizes])
     yield Windows.of(rows.select("row", text=pl.lit("")), rows.height)  # the intercept
 

@@ -74,7 +74,7 @@ def _with_countries(totals: pl.LazyFrame, spread: pl.LazyFrame) -> pl.DataFrame:
 def _with_frequencies(rows: pl.DataFrame) -> pl.DataFrame:
     """A dictionary lists a rare Chinese name as it does a common one, so its characters' frequencies stand in."""
     listed = _HAN & (_COUNTRY == "CN") & pl.col("frequency").is_null() & (pl.col("people") == 0)
-    uses = rows.filter(listed)["name_key"].str.split("").explode().drop_nulls().value_counts()
+    uses = rows.filter(listed)["name_key"].str.split("").explode(empty_as_null=False).drop_nulls().value_counts()
 
     def share_of(position: int) -> pl.Expr:
         # A character in twice as many listed names is in far more than twice as many people's.

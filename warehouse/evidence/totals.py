@@ -35,5 +35,8 @@ def targets_query() -> str:
 
 
 def training_set_query(connection: duckdb.DuckDBPyConnection, seed: int) -> str:
-    connection.register("splits", pl.DataFrame({"split": list(SPLITS), "fold": list(SPLITS.values())}).explode("fold"))
+    connection.register(
+        "splits",
+        pl.DataFrame({"split": list(SPLITS), "fold": list(SPLITS.values())}).explode("fold", empty_as_null=False),
+    )
     return read_sql(__file__, "training_set.sql", {"seed": seed})

@@ -18,6 +18,8 @@ def install_normalisation(connection: duckdb.DuckDBPyConnection) -> None:
 
 def engine() -> duckdb.DuckDBPyConnection:
     connection = open_duckdb()
+    if duckdb.__version__.startswith("1."):  # it pushes Bloom filters into scans of frames, which can't apply them
+        connection.execute("SET disabled_optimizers = 'join_filter_pushdown'")
     install_normalisation(connection)
     return connection
 
