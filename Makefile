@@ -3,13 +3,19 @@ VENV ?= .venv
 EXTRAS ?= dev
 BIN := $(if $(filter /%,$(VENV)),,$(CURDIR)/)$(VENV)/bin
 
-.PHONY: build test install lint constraints
+.PHONY: build test test-lowest install lint constraints
 
 build: install
 	"$(BIN)/nameatlas" build
 
 test: install
 	"$(BIN)/pytest"
+
+# The same tests, with each dependency at the lower bound that pyproject.toml gives it.
+test-lowest: install
+	"$(BIN)/uv" venv --quiet --clear --python "$(BIN)/python" "$(VENV)/lowest"
+	"$(BIN)/uv" pip install --quiet --compile --python "$(VENV)/lowest" --resolution lowest-direct --editable ".[dev]"
+	"$(VENV)/lowest/bin/pytest"
 
 install: $(VENV)/installed
 
@@ -30,7 +36,7 @@ lint: install
 
 # Keeps the pins that still fit; UPGRADE=--upgrade renews them all.
 # TensorFlow's wheels disagree about h5py, so each Python is then resolved by itself, and gets its own pin of that.
-RESOLVE := uv pip compile pyproject.toml --all-extras --no-annotate --no-python-downloads
+RESOLVE := "$(BIN)/uv" pip compile pyproject.toml --all-extras --no-annotate --no-python-downloads
 constraints:
 	$(RESOLVE) --universal --python-version 3.11 --no-emit-package h5py --custom-compile-command "make constraints" \
 		--output-file constraints.txt --quiet $(UPGRADE)

@@ -10,16 +10,14 @@ import polars as pl
 import pyarrow as pa
 
 from nameatlas.databases.database import Database, quoted
-from nameatlas.scoring.batches import added_labels
+from nameatlas.scoring.batches import SCORE_TYPES, added_labels
 from nameatlas.scoring.sample import Sample, spread_rows
 from nameatlas.warehouse.formats.table import Batch
 
 ROW = "_nameatlas_row"
 _ROWS, _SCORES = '"_nameatlas_rows"', '"_nameatlas_scores"'
-_NUMBERS = {"maleness": pa.float64()} | dict.fromkeys(
-    (ROW, "evidence_count", "person_position", "person_count"), pa.int64()
-)
-_SQL_TYPES = {pa.float64(): "DOUBLE PRECISION", pa.int64(): "BIGINT", pa.string(): "TEXT"}
+_TYPES = SCORE_TYPES | {"person": pl.String} | dict.fromkeys((ROW, "person_position", "person_count"), pl.Int64)
+_SQL_TYPES = {pl.Float64: "DOUBLE PRECISION", pl.Int64: "BIGINT", pl.String: "TEXT"}
 
 
 class Staging:
@@ -48,12 +46,12 @@ class Staging:
 
     def add_scores(self, batches: Iterable[pl.DataFrame]) -> int:
         """Each has `ROW` and the added columns. Returns how many rows they had."""
-        schema = pa.schema([(name, _NUMBERS.get(name, pa.string())) for name in (ROW, *self.labels)])
-        empty = ", ".join(f"CAST(NULL AS {_SQL_TYPES[each.type]}) AS {quoted(each.name)}" for each in schema)
+        types = {name: _TYPES[name] for name in (ROW, *self.labels)}
+        empty = ", ".join(f"CAST(NULL AS {_SQL_TYPES[kind]}) AS {quoted(name)}" for name, kind in types.items())
         self._database.make_temporary(_SCORES, f"SELECT {empty} LIMIT 0")
         height = 0
         for batch in batches:
-            self._database.append(_SCORES, batch.select(schema.names).to_arrow().cast(schema))
+            self._database.append(_SCORES, batch.select(*types).cast(pl.Schema(types)).to_arrow())
             height += len(batch)
         return height
 
