@@ -16,7 +16,7 @@ from nameatlas.assets.graph import Graph
 from nameatlas.assets.keys import asset_key, step_name
 from nameatlas.assets.metadata import built_metadata
 from nameatlas.assets.reporting import check_outcomes
-from nameatlas.assets.step import Step
+from nameatlas.assets.step import Step, is_asset
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.steps.store import Record, Store
 
@@ -34,19 +34,19 @@ def catch_up(context: dg.OpExecutionContext, graph: Graph, inputs: Sequence[str]
     with _lock:
         for step in graph.upstream_of(inputs):
             if (name := step.output.name) not in in_run | _looked_at[run.run_id]:
-                yield from _redo_if_stale(context, step, graph, settings)
+                yield from _redo_if_stale(context, step, settings)
                 _looked_at[run.run_id].add(name)
     context.get_step_execution_context().fetch_external_input_asset_version_info()
 
 
-def _redo_if_stale(context: dg.OpExecutionContext, step: Step, graph: Graph, settings: Settings) -> Iterator[Any]:
+def _redo_if_stale(context: dg.OpExecutionContext, step: Step, settings: Settings) -> Iterator[Any]:
     name, store = step.output.name, Store(settings.home)
     before = store.record(name)
     if before and (step.would_keep(before, settings) or (before.absent and step.fetches(settings))):
         return
     context.log.info(f"{name} is out of date, so it is built again")
     record, reused = step.run(settings, context.log.info)
-    if graph.asset_of[name] == name:
+    if is_asset(name):
         yield from _events(context, record, built_metadata(record, store, reused), asset_key(name, settings))
     record.require_passed()
 

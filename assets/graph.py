@@ -1,23 +1,22 @@
 """The steps, in the parts that can be built and released apart."""
 
-import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from graphlib import TopologicalSorter
+from itertools import chain
 
 import dagster as dg
 
-from nameatlas.assets.step import Step
+from nameatlas.assets.step import Step, is_asset
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.releases.archive import Archive
 from nameatlas.warehouse.releases.publish import Installer, Report
 from nameatlas.warehouse.releases.selection import MAIN_PART, Part, Selection, select
-from nameatlas.warehouse.schema import PRIVATE_PREFIX, Table
+from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.settings import Settings
 
 TABLES = "tables"  # in a team's own database. They are built like a part, but are only `extras`.
-_SHARD = re.compile(r"^(?!raw_).*_shard_\d+$")
 
 
 @dataclass(frozen=True)
@@ -38,25 +37,21 @@ class Graph:
         return {step.output.name: step for steps in self.parts.values() for step in steps}
 
     @cached_property
-    def asset_of(self) -> dict[str, str]:
-        """By step. A shard or a private table lies inside the asset that reads it, unless several do."""
-        owners: dict[str, str] = {}
-        readers: dict[str, set[str]] = {name: set() for name in self.steps}
-        for step in reversed(self.upstream_of(self.steps)):
-            name = step.output.name
-            is_inner = (name.startswith(PRIVATE_PREFIX) or _SHARD.search(name)) and len(readers[name]) == 1
-            owners[name] = min(readers[name]) if is_inner else name
-            for each in step.upstream:
-                readers[each.name].add(owners[name])
-        return owners
-
-    @cached_property
-    def assets(self) -> dict[str, list[Step]]:
-        """The steps of each asset, which ends with the step of its own name."""
-        assets: dict[str, list[Step]] = {}
+    def bundles(self) -> list[list[Step]]:
+        """What Dagster runs as one: a step that is no asset goes with all that read it. Most are a single step."""
+        bundles: list[list[Step]] = []
         for step in self.upstream_of(self.steps):
-            assets.setdefault(self.asset_of[step.output.name], []).append(step)
-        return assets
+            inner = {each.name for each in step.upstream if not is_asset(each.name)}
+            joined = [bundle for bundle in bundles if any(each.output.name in inner for each in bundle)]
+            bundles = [bundle for bundle in bundles if bundle not in joined]
+            bundles.append([*chain.from_iterable(joined), step])
+        return bundles
+
+    def assets_before(self, step: Step) -> list[str]:
+        """Those that it reads, directly or through steps that are no assets."""
+        names = [each.name for each in step.upstream]
+        found = ([name] if is_asset(name) else self.assets_before(self.steps[name]) for name in names)
+        return list(dict.fromkeys(chain.from_iterable(found)))
 
     def chosen(self, parts: Sequence[str]) -> list[str]:
         """These parts in the order of the graph, or all of them."""
@@ -96,7 +91,7 @@ class Graph:
         names = [step.output.name for step in self.parts[part]]
         read = {each.name for step in self.parts[part] for each in step.upstream}
         final = [*(table.name for table in self.published(part)), *(name for name in names if name not in read)]
-        return list(dict.fromkeys(self.asset_of[name] for name in final))
+        return list(dict.fromkeys(filter(is_asset, final)))
 
     def selection(self, settings: Settings) -> Selection:
         self.chosen(settings.parts)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nameatlas.assets.graph import Graph
-from nameatlas.assets.step import Step
+from nameatlas.assets.step import Step, is_asset
 from nameatlas.warehouse.schema import Artifact, Column, Table
 
 Origin = tuple[str, str]  # a table and its column, or a model and ""
@@ -19,7 +19,7 @@ def _shown_origins(column: Column, step: Step, graph: Graph) -> list[Origin]:
     origins = []
     for name, origin in direct_origins(column, step.upstream):
         upstream = graph.steps[name]
-        if graph.asset_of[name] == name:
+        if is_asset(name):
             origins.append((name, origin))
         elif isinstance(upstream.output, Table):
             origins += column_origins(upstream, graph)[origin]

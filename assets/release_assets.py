@@ -22,6 +22,7 @@ from nameatlas.assets.keys import asset_key, op_name
 from nameatlas.assets.release import GROUP, RELEASE, publish, release_version, summary_steps
 from nameatlas.assets.reporting import check_specs, not_built, observed, results
 from nameatlas.assets.runs import build_id, explained, for_its_reader
+from nameatlas.assets.step import is_asset
 from nameatlas.assets.step_assets import asset_spec
 from nameatlas.warehouse.releases.archive import EXPORT, REPORT, Archive
 from nameatlas.warehouse.releases.drift import DriftError
@@ -90,7 +91,7 @@ def _specs(graph: Graph, settings: Settings) -> list[dg.AssetSpec]:
 
     summaries, version = summary_steps(graph), release_version(graph)
     return [
-        *(asset_spec([step], graph.final_assets(MAIN_PART), graph, settings) for step in summaries),
+        *(asset_spec(step, graph.final_assets(MAIN_PART), graph, settings) for step in summaries),
         spec(MAIN_PART, _DESCRIPTION, [step.output.name for step in summaries], freshness_policy=FRESHNESS),
         *(
             spec(part, f"The {part}, as the live release holds them.", [RELEASE])
@@ -162,7 +163,7 @@ def _metadata(context: dg.OpExecutionContext, manifest: Manifest) -> dict[str, A
     tables = [
         {"table": name, "rows": part.records[name].row_count, "built for release": part.built_for}
         for part in manifest.parts.values()
-        for name in part.tables
+        for name in filter(is_asset, part.tables)
     ]
     files: dict[str, Any] = {
         name: dg.MetadataValue.path(folder / name) for name in (EXPORT, REPORT) if (folder / name).exists()

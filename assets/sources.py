@@ -23,7 +23,7 @@ from nameatlas.warehouse.sources.status import current_source_rows, provenance, 
 from nameatlas.warehouse.sources.swaps import as_statements, refuse_swapped_sexes
 from nameatlas.warehouse.sources.updates import refresh_unpinned
 from nameatlas.warehouse.steps.store import Store
-from nameatlas.warehouse.steps.work import Work
+from nameatlas.warehouse.steps.work import Work, markdown_table
 from nameatlas.warehouse.tables.raw import FAMILY_NAME_COUNTRIES, GIVEN_NAME_COUNTRIES, SOURCES
 
 GROUP = "sources"
@@ -109,4 +109,9 @@ def _sources_step(raw_tables: list[Table]) -> Step:
         """An input's digest covers its rows, but not the hashes and licences that are listed here."""
         return current_source_rows(settings).rows()
 
-    return Step(SOURCES, lambda work: source_rows(work.settings, work.inputs), GROUP, optional=raw_tables, watch=watch)
+    def compute(work: Work) -> pl.DataFrame:
+        rows = source_rows(work.settings, work.inputs)
+        work.metadata["every source_md"] = markdown_table(rows.select("source_id", "status", "row_count", "note"))
+        return rows
+
+    return Step(SOURCES, compute, GROUP, optional=raw_tables, watch=watch)

@@ -1,6 +1,7 @@
 """Turns a plain function into a step that is versioned, reused when unchanged, and checked."""
 
 import inspect
+import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ import polars as pl
 
 from nameatlas.warehouse.errors import ExcludedInputError, MissingInputError, NameAtlasError
 from nameatlas.warehouse.files import fingerprint
-from nameatlas.warehouse.schema import Artifact, Table
+from nameatlas.warehouse.schema import PRIVATE_PREFIX, Artifact, Table
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.steps import expectations
 from nameatlas.warehouse.steps.artifact_checks import saved_files
@@ -23,6 +24,12 @@ Compute = Callable[[Work], pl.DataFrame | pl.LazyFrame | None]
 Log = Callable[[str], None]
 Check = Callable[[Work], Sequence[Finding]]
 _PREVIEW_ROWS, _SHORT_TABLE_ROWS = 8, 250
+_SHARD = re.compile(r"^(?!raw_).*_shard_\d+$")
+
+
+def is_asset(step: str) -> bool:
+    """Shards and private tables would only crowd the lineage."""
+    return not (step.startswith(PRIVATE_PREFIX) or _SHARD.search(step))
 
 
 @dataclass(frozen=True)
@@ -133,7 +140,7 @@ class Step:
                 self.output.conform(rows).sink_parquet(work.path(self.output), compression="snappy")
             written = work.scan(self.output)
             work.metadata["dagster/row_count"] = count = written.select(pl.len()).collect().item()
-            if not self.private:
+            if is_asset(self.output.name) and not self.private:
                 work.metadata["preview_md"] = markdown_table(_preview(written, count))
 
 

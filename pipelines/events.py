@@ -25,7 +25,7 @@ class Event:
     # Of a step: started, message, warning, failed, one of FINISHED, or doubt for a check that only warns.
     kind: str
     step: str = ""
-    text: str = ""
+    text: str = ""  # a reason, a message, or the parts that a release holds
     count: int | None = None  # a table's rows, a part's steps, or the release's id
     time: float = 0
     part: str = ""
@@ -96,7 +96,7 @@ def _finished(output: str, metadata: dict[str, Any]) -> Event | None:
     if "reused" not in metadata:
         return None
     count = metadata.get("dagster/row_count", metadata.get("release"))
-    return Event("reused" if metadata["reused"] else "built", step, count=count)
+    return Event("reused" if metadata["reused"] else "built", step, metadata.get("parts", ""), count)
 
 
 def _failed(failure: Any) -> Event:

@@ -10,6 +10,7 @@ from nameatlas.assets.keys import asset_key
 from nameatlas.assets.release import RELEASE
 from nameatlas.assets.release_assets import release_assets, released_part
 from nameatlas.assets.settings_resource import settings_resource
+from nameatlas.assets.step import is_asset
 from nameatlas.assets.step_assets import step_assets
 from nameatlas.pipelines.executor import thread_executor
 from nameatlas.warehouse.settings import Settings
@@ -24,7 +25,7 @@ def job_name(part: str) -> str:
 
 
 def step_asset_names(graph: Graph, part: str) -> set[str]:
-    return {graph.asset_of[step.output.name] for step in graph.with_upstream(part)}
+    return {step.output.name for step in graph.with_upstream(part) if is_asset(step.output.name)}
 
 
 def closing_keys(graph: Graph, part: str, settings: Settings) -> set[dg.AssetKey]:

@@ -9,6 +9,7 @@ from nameatlas.assets.graph import Graph
 from nameatlas.assets.keys import asset_key
 from nameatlas.assets.metadata import DIGEST, LEFT_OUT
 from nameatlas.assets.reporting import SOURCE_CHECK
+from nameatlas.assets.step import is_asset
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.steps.store import Record, Store
 
@@ -18,15 +19,19 @@ def up_to_date(
 ) -> Iterator[Record]:
     """The records of the assets that running would not change, and that Dagster already shows as they are."""
     store, kept = Store(settings.home), dict[str, Record]()
-    steps = [step for step in graph.upstream_of(assets) if graph.asset_of[step.output.name] in assets]
-    unsettled = {step.output.name for step in steps}
-    for step in steps:
-        record = store.record(step.output.name)
-        if record and unsettled.isdisjoint(each.name for each in step.upstream) and step.would_keep(record, settings):
-            unsettled.remove(record.name)
-            kept[record.name] = record
-    for name in _shown([kept[name] for name in assets if name in kept], settings, instance):
-        yield from (kept[step.output.name] for step in graph.assets[name])
+    bundles = [bundle for bundle in graph.bundles if bundle[-1].output.name in assets]
+    unsettled = {step.output.name for bundle in bundles for step in bundle}
+    for step in graph.upstream_of(unsettled):
+        name = step.output.name
+        is_next = name in unsettled and unsettled.isdisjoint(each.name for each in step.upstream)
+        if is_next and (record := store.record(name)) and step.would_keep(record, settings):
+            unsettled.remove(name)
+            kept[name] = record
+    shown = set(_shown([kept[name] for name in assets if name in kept], settings, instance))
+    for bundle in bundles:
+        names = [step.output.name for step in bundle]
+        if shown.issuperset(filter(is_asset, names)):
+            yield from (kept[name] for name in names)
 
 
 def _shown(records: list[Record], settings: Settings, instance: dg.DagsterInstance) -> Iterator[str]:

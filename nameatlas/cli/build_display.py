@@ -84,6 +84,8 @@ class _Display:
                 return event.text
             case "planning":
                 return f"Building the {event.part}"
+            case "built" if event.step == RELEASE and event.part not in event.text:
+                return f"  The {event.part} are left out, and release {event.count} records why"
             case "built" if event.step == RELEASE:
                 return f"  Published the {event.part} as release {event.count} in {seconds:.1f} s: ready to query"
             case "built":

@@ -1,3 +1,4 @@
+import socket
 from dataclasses import replace
 
 import dagster as dg
@@ -6,6 +7,7 @@ from support.mirror import small_settings
 from support.toy_graph import toy_graph, write_source
 from support.toy_runs import query
 
+from nameatlas.cli.main import main
 from nameatlas.pipelines.automation import definitions
 from nameatlas.pipelines.graph import graph
 from nameatlas.warehouse.sources import updates
@@ -79,3 +81,9 @@ def test_with_refresh_each_raw_step_asks_only_its_own_publisher(world, monkeypat
     step.watch(replace(world, mirror=None))
     step.watch(replace(world, mirror=None, refresh=True))
     assert asked == ["fr_births"]
+
+
+def test_a_port_in_use_is_explained(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        assert main(["ui", "--port", str(server.getsockname()[1])]) == 1
+    assert "choose another with --port" in capsys.readouterr().err

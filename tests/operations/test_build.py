@@ -1,5 +1,6 @@
 """`nameatlas build` through Dagster, on the toy graph."""
 
+import re
 import shutil
 from dataclasses import replace
 
@@ -11,13 +12,13 @@ from support.webhook import webhook
 
 from nameatlas.cli.build_display import build_and_report
 from nameatlas.pipelines import webhook as posting
-from nameatlas.pipelines.automation import definitions
 from nameatlas.pipelines.build import build
 from nameatlas.pipelines.instance import open_instance
 from nameatlas.pipelines.jobs import job_definitions
 from nameatlas.pipelines.liveness import marked_alive
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.releases.archive import Archive
+from nameatlas.warehouse.releases.listing import release_rows
 from nameatlas.warehouse.settings import PARTS
 from nameatlas.warehouse.steps.store import Store
 
@@ -49,6 +50,12 @@ def test_a_first_build_names_what_is_missing_and_later_ones_run_only_what_change
     outcome = build(unbuilt, ["predictions", "features"], make_graph=toy_graph)
     assert {"raw_north", "evidence", "predictions", "release"} <= built(outcome)
     assert not {"raw_south", "vectors"} & {event.step for event in outcome.of_kind("started")}
+
+
+def test_a_preview_takes_its_rows_from_all_over_a_long_table(unbuilt):
+    write_source(unbuilt, "north", names=800)
+    record, _ = toy_graph(unbuilt).steps["raw_north"].run(unbuilt)
+    assert re.findall(r"n00(\d)\d\d", record.metadata["preview_md"]) == list("01234567")
 
 
 def test_a_corrupt_stored_file_is_made_again(toy):
@@ -117,20 +124,16 @@ def test_a_killed_run_is_closed_by_the_next_build_and_a_live_one_is_not(toy):
         assert [instance.get_run_by_id(run.run_id).is_failure for run in (killed, alive)] == [True, False]
 
 
-def test_a_prefix_is_on_every_key_so_that_a_teams_own_assets_do_not_clash(toy):
+def test_a_build_with_a_prefix_names_its_steps_without_it(toy):
     settings = replace(toy, key_prefix="names/atlas")
-    own = dg.asset(name="evidence", deps=[["names", "atlas", "release"]])(lambda: None)
-    defs = dg.Definitions.merge(definitions(toy_graph(settings), settings), dg.Definitions(assets=[own]))
-    dg.Definitions.validate_loadable(defs)
-    assert {key for key in defs.resolve_all_asset_keys() if key.path[:2] != ["names", "atlas"]} == {own.key}
     write_source(toy, "north", names=101)
     assert {"raw_north", "scored_shard_0", "release"} <= built(build(settings, ["predictions"], make_graph=toy_graph))
 
 
-def test_strict_fails_on_an_input_that_the_last_build_went_without(unbuilt):
+def test_a_part_that_is_left_out_is_not_listed_as_released_and_fails_a_strict_build(unbuilt, capsys):
     (unbuilt.mirror / "embedder").unlink()
-    assert [event.step for event in build(unbuilt, ["features"], make_graph=toy_graph).of_kind("missing")] == [
-        "vectors"
-    ]
+    build_and_report(unbuilt, ["features"], False, toy_graph)
+    assert "The features are left out" in capsys.readouterr().err
+    assert release_rows(Archive(unbuilt.home))["parts"].to_list() == [""]
     [failure] = build(replace(unbuilt, strict=True), ["features"], make_graph=toy_graph).failures
     assert failure.text == "vectors is missing, and the build is strict: the embedder can't be reached"

@@ -60,7 +60,20 @@ def test_every_asset_behind_the_release_is_described_grouped_and_versioned(defs)
 
 
 def test_shards_and_private_tables_stay_out_of_the_lineage(defs):
-    assert [key for key in defs.resolve_all_asset_keys() if re.search("_shard_", key.path[-1])] == []
+    assert [key for key in defs.resolve_all_asset_keys() if re.search("^_na_|_shard_", key.path[-1])] == []
+
+
+def test_a_prefix_is_on_every_key_so_that_a_teams_own_assets_do_not_clash():
+    settings = Settings(key_prefix="names/atlas")
+    own = [dg.asset(name=name, deps=[["names", "atlas", "release"]])(lambda: None) for name in ("countries", "sources")]
+    merged = dg.Definitions.merge(definitions(graph(settings), settings), dg.Definitions(assets=own))
+    dg.Definitions.validate_loadable(merged)
+    assert {key for key in merged.resolve_all_asset_keys() if key.path[0] != "names"} == {each.key for each in own}
+
+
+def test_the_keys_and_jobs_that_the_manual_names_exist(defs):
+    assert {"release", "sources", "evidence", "predictions"} <= {key.path[0] for key in defs.resolve_all_asset_keys()}
+    assert {job.name for job in defs.jobs} == {"build_predictions", "build_features", "build_studies", "build_all"}
 
 
 def test_the_schedule_the_sensors_and_the_settings_are_described(defs):

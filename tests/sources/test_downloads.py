@@ -1,9 +1,11 @@
+import shutil
 from dataclasses import replace
 
 import httpx
 import pytest
 from support.source_rows import raw_rows
 
+from nameatlas.assets.sources import _raw_step
 from nameatlas.warehouse.errors import MissingInputError, NameAtlasError
 from nameatlas.warehouse.sources import downloads
 from nameatlas.warehouse.sources.obtain import obtain
@@ -77,6 +79,16 @@ def test_a_corrupt_cached_file_is_downloaded_again(online, only_source, listing,
     source = only_source({"a.csv": listing(50)}, pinned)
     obtain(source, online)[0].path.write_bytes(listing(49))
     assert raw_rows(online, "town").height == 50
+
+
+def test_looking_for_changes_fetches_nothing(online, only_source, listing, publisher):
+    step = _raw_step(only_source({"a.csv": listing(50)}, pinned=False))
+    record, _ = step.run(online)
+    assert step.would_keep(record, online)
+    assert not step.would_keep(record, replace(online, refresh=True))
+    shutil.rmtree(online.home / "downloads")
+    assert not step.would_keep(record, online)
+    assert publisher.answers == [200]
 
 
 def test_a_refresh_asks_conditionally_and_takes_a_new_edition(online, only_source, listing, publisher):

@@ -6,6 +6,7 @@ import polars as pl
 
 from nameatlas.warehouse.releases.archive import Archive, State
 from nameatlas.warehouse.releases.manifest import Manifest, changed_sources
+from nameatlas.warehouse.releases.selection import parts_held
 
 
 def release_rows(archive: Archive) -> pl.DataFrame:
@@ -19,7 +20,7 @@ def _row(manifest: Manifest, previous: Manifest | None, state: State) -> dict[st
         "id": manifest.id,
         "status": "" if manifest.id != state.current else "held" if state.held else "current",
         "created_at": manifest.created_at,
-        "parts": " ".join(manifest.parts),
+        "parts": " ".join(parts_held(manifest)),
         "sources": sum(name.startswith("raw_") and not record.absent for name, record in manifest.records.items()),
         "predictions": predictions.row_count if predictions else 0,
         "changed_sources": " ".join(changed_sources(previous, manifest)) if previous else "",
