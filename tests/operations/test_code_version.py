@@ -5,9 +5,15 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
+
+from nameatlas.assets import step
+from nameatlas.pipelines.graph import graph
+from nameatlas.warehouse.settings import Settings
+from nameatlas.warehouse.steps import versions as tracing
 
 ROOT = Path(__file__).parents[2]
 PRINT_VERSIONS = """
@@ -79,9 +85,14 @@ def test_a_change_of_logic_rebuilds_the_steps_that_reach_it(before, site, file, 
     ("library", "rebuilt"),
     [("nameparser", "_na_roles"), ("pycountry", "countries"), ("anyascii", "names"), ("duckdb", "targets")],
 )
-def test_an_upgrade_rebuilds_the_steps_that_use_the_library(before, site, library, rebuilt):
-    (site / f"{library}-99.dist-info").mkdir()
-    (site / f"{library}-99.dist-info" / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {library}\nVersion: 99\n")
-    found = changed(before, site)
-    assert rebuilt in found
-    assert library != "nameparser" or "raw_us_ssa" not in found
+def test_an_upgrade_rebuilds_the_steps_that_use_the_library(tmp_path, monkeypatch, library, rebuilt):
+    steps = graph(Settings()).steps
+    before = {name: steps[name].code_version for name in (rebuilt, "raw_us_ssa")}
+    (tmp_path / f"{library}-99.dist-info").mkdir()
+    (tmp_path / f"{library}-99.dist-info/METADATA").write_text(f"Metadata-Version: 2.1\nName: {library}\nVersion: 99\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    for remembering in ("_read", "_library_versions"):
+        monkeypatch.setattr(tracing, remembering, cache(getattr(tracing, remembering).__wrapped__))
+    monkeypatch.setattr(step, "code_version", tracing.code_version.__wrapped__)
+    assert steps[rebuilt].code_version != before[rebuilt]
+    assert library != "nameparser" or steps["raw_us_ssa"].code_version == before["raw_us_ssa"]
