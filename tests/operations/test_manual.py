@@ -33,7 +33,7 @@ def test_every_setting_is_listed_with_its_default():
 
 
 def test_the_configuration_examples_load(tmp_path):
-    workspace, launchpad = map(yaml.safe_load, blocks("yaml"))
+    launchpad, workspace = map(yaml.safe_load, blocks("yaml"))
     assert workspace == yaml.safe_load((ROOT / "workspace.yaml").read_text())
     assert dg.validate_run_config(
         job_definitions(graph(Settings()), Settings()).resolve_job_def("build_all"), launchpad
