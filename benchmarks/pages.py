@@ -42,10 +42,8 @@ def map_of_names(page: Page, url: str) -> None:
 
 
 def look_up(page: Page, url: str) -> None:
-    page.goto(f"{url}/#lookup")
-    page.fill("[name=name]", "Andrea")
-    page.keyboard.press("Enter")
-    page.wait_for_selector("#answers .card")
+    page.goto(f"{url}/#lookup?name=Andrea")
+    page.wait_for_selector("#answers .verdict")
 
 
 def world_map(page: Page, url: str) -> None:

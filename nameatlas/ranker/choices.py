@@ -1,87 +1,113 @@
-"""People's choices in the ranker. No build can make them again, so they live in SQLite, apart from the releases.
+"""People's profiles and their choices in the ranker.
 
 Names are stored as text, never as row numbers or vectors, so they outlast any rebuild and any embedding model.
-A change to the tables needs a new `FORMAT_VERSION`, and a step that upgrades every older file.
 """
 
 import json
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import uuid
 from pathlib import Path
 from typing import Any
 
 from nameatlas.models.ranker.clicks import Choice
+from nameatlas.ranker.choices_file import transaction
+from nameatlas.ranker.profile_names import caseless, checked_profile, profile_meant
 from nameatlas.warehouse.errors import NameAtlasError
 
-FORMAT_VERSION = 1
-LOCK_TIMEOUT_SECONDS = 30
-_TABLES = (
-    "CREATE TABLE profiles (profile TEXT PRIMARY KEY, filters TEXT NOT NULL DEFAULT '{}')",
-    """CREATE TABLE choices (
-        position INTEGER PRIMARY KEY,
-        profile TEXT NOT NULL REFERENCES profiles,
-        round_id TEXT NOT NULL,
-        picked TEXT NOT NULL,
-        shown TEXT NOT NULL,
-        chosen_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
-        UNIQUE (profile, round_id))""",
-)
+_PROFILE_IDS = "SELECT profile, id FROM profiles ORDER BY profile COLLATE NOCASE, profile"
+_CHOICES = "SELECT round_id, picked, shown FROM choices WHERE profile = ?"
 
 
 class ChoiceStore:
+    """A `profile` is spelt exactly as it is stored, and a `name` as someone typed it."""
+
     def __init__(self, home: Path) -> None:
         self.path = home / "choices.sqlite"
 
     def profiles(self) -> list[str]:
-        return [profile for (profile,) in self._read("SELECT profile FROM profiles ORDER BY profile")]
+        return list(self.profile_ids())
 
-    def choices(self, profile: str) -> tuple[Choice, ...]:
-        rows = self._read("SELECT round_id, picked, shown FROM choices WHERE profile = ? ORDER BY position", profile)
-        return tuple(Choice(round_id, picked, tuple(json.loads(shown))) for round_id, picked, shown in rows)
+    def profile_ids(self) -> dict[str, str]:
+        return dict(self._read(_PROFILE_IDS))
+
+    def id_of(self, name: str) -> str | None:
+        ids = self.profile_ids()
+        return ids.get(profile_meant(name, ids))
+
+    def profile_with(self, profile_id: str) -> str:
+        if not (rows := self._read("SELECT profile FROM profiles WHERE id = ?", profile_id)):
+            raise NameAtlasError("this profile has been deleted")
+        return rows[0][0]
+
+    def create(self, name: str) -> str:
+        """The id of the profile, which may have been there already."""
+        with transaction(self.path) as database:
+            ids = _profile_ids(database)
+            profile = profile_meant(name, ids)
+            if profile not in ids:
+                ids[profile] = uuid.uuid4().hex
+                database.execute("INSERT INTO profiles (profile, id) VALUES (?, ?)", [profile, ids[profile]])
+            return ids[profile]
+
+    def rename(self, profile: str, name: str) -> None:
+        name = checked_profile(name)
+        with transaction(self.path) as database:
+            for other in _profile_ids(database):
+                if other != profile and caseless(other) == caseless(name):
+                    raise NameAtlasError(f"there is already a profile called “{other}”")
+            database.execute("UPDATE profiles SET profile = ? WHERE profile = ?", [name, profile])
+            database.execute("UPDATE choices SET profile = ? WHERE profile = ?", [name, profile])
+
+    def delete(self, profile: str) -> None:
+        with transaction(self.path) as database:
+            database.execute("DELETE FROM choices WHERE profile = ?", [profile])
+            database.execute("DELETE FROM profiles WHERE profile = ?", [profile])
 
     def filters(self, profile: str) -> dict[str, Any]:
         rows = self._read("SELECT filters FROM profiles WHERE profile = ?", profile)
         return json.loads(rows[0][0]) if rows else {}
 
+    def set_filters(self, profile: str, filters: dict[str, Any]) -> None:
+        with transaction(self.path) as database:
+            database.execute("UPDATE profiles SET filters = ? WHERE profile = ?", [json.dumps(filters), profile])
+
+    def choices(self, profile: str) -> tuple[Choice, ...]:
+        return _as_choices(self._read(f"{_CHOICES} AND undo_order IS NULL ORDER BY position", profile))
+
+    def undone(self, profile: str) -> tuple[Choice, ...]:
+        """Those taken back since the last new choice, in that order."""
+        return _as_choices(self._read(f"{_CHOICES} AND undo_order IS NOT NULL ORDER BY undo_order", profile))
+
     def add(self, profile: str, choice: Choice) -> None:
         """A round counts once, however often its click is sent."""
-        with self._transaction() as database:
-            database.execute("INSERT OR IGNORE INTO profiles (profile) VALUES (?)", [profile])
+        with transaction(self.path) as database:
+            database.execute("DELETE FROM choices WHERE profile = ? AND undo_order IS NOT NULL", [profile])
             database.execute(
-                "INSERT OR IGNORE INTO choices (profile, round_id, picked, shown) VALUES (?, ?, ?, ?)",
+                """INSERT INTO choices (profile, round_id, picked, shown) VALUES (?, ?, ?, ?)
+                   ON CONFLICT (profile, round_id) DO UPDATE SET picked = excluded.picked""",
                 [profile, choice.round_id, choice.picked, json.dumps(choice.shown)],
             )
 
-    def remove(self, profile: str, round_id: str) -> None:
-        with self._transaction() as database:
-            database.execute("DELETE FROM choices WHERE profile = ? AND round_id = ?", [profile, round_id])
+    def undo(self, profile: str, round_id: str) -> None:
+        self._set_undo_order("(SELECT coalesce(max(undo_order), 0) + 1 FROM choices)", profile, round_id)
 
-    def set_filters(self, profile: str, filters: dict[str, Any]) -> None:
-        with self._transaction() as database:
-            database.execute("REPLACE INTO profiles (profile, filters) VALUES (?, ?)", [profile, json.dumps(filters)])
+    def redo(self, profile: str, round_id: str) -> None:
+        self._set_undo_order("NULL", profile, round_id)
+
+    def _set_undo_order(self, order: str, *choice: str) -> None:
+        with transaction(self.path) as database:
+            database.execute(f"UPDATE choices SET undo_order = {order} WHERE profile = ? AND round_id = ?", choice)
 
     def _read(self, query: str, *parameters: str) -> list[Any]:
         if not self.path.exists():
             return []
-        with self._transaction() as database:
+        with transaction(self.path) as database:
             return database.execute(query, parameters).fetchall()
 
-    @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with closing(sqlite3.connect(self.path, LOCK_TIMEOUT_SECONDS)) as database, database:
-                database.execute("BEGIN IMMEDIATE")
-                self._prepare(database)
-                yield database
-        except sqlite3.Error as error:
-            raise NameAtlasError(f"can't use the choices in {self.path}, which is left as it was: {error}") from error
 
-    def _prepare(self, database: sqlite3.Connection) -> None:
-        (version,) = database.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT_VERSION:
-            raise NameAtlasError(f"{self.path} was written by a newer nameatlas (format {version}): upgrade to open it")
-        if version == 0:
-            for statement in (*_TABLES, f"PRAGMA user_version = {FORMAT_VERSION}"):
-                database.execute(statement)
+def _profile_ids(database: sqlite3.Connection) -> dict[str, str]:
+    return dict(database.execute(_PROFILE_IDS))
+
+
+def _as_choices(rows: list[Any]) -> tuple[Choice, ...]:
+    return tuple(Choice(round_id, picked, tuple(json.loads(shown))) for round_id, picked, shown in rows)

@@ -15,11 +15,10 @@ from nameatlas.models.ranker.search import search, typed_row
 from nameatlas.models.ranker.space import NameSpace
 from nameatlas.models.ranker.taste import Ranking, Taste
 from nameatlas.ranker.choices import ChoiceStore
+from nameatlas.ranker.profile_names import checked_profile
 from nameatlas.ranker.release import released_space
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.settings import Settings
-
-LONGEST_PROFILE = 60
 
 
 @dataclass(frozen=True)
@@ -32,12 +31,26 @@ class Ranker:
     """A profile's ranker. Every choice is saved at once, and any number of rankers may share a profile."""
 
     def __init__(self, profile: str = "default", *, seed: int | None = None, settings: Settings | None = None) -> None:
-        self.profile = _checked_profile(profile)
+        self._name = checked_profile(profile)
         self._settings = settings or Settings.load()
         self._store = ChoiceStore(self._settings.home)
         self._space = released_space(self._settings.release)
+        self._id = self._store.id_of(self._name)
         self._rng = np.random.default_rng(seed)
         self._round: Round | None = None
+
+    @property
+    def profile(self) -> str:
+        """Its name as it is stored now: anyone may have made it or renamed it since."""
+        self._id = self._id or self._store.id_of(self._name)
+        return self._store.profile_with(self._id) if self._id else self._name
+
+    def rename(self, name: str) -> None:
+        self._store.rename(self._stored_profile(), name)
+
+    def delete(self) -> None:
+        """Deletes the profile with all its choices, for good."""
+        self._store.delete(self.profile)
 
     def round(self) -> list[str]:
         """Three columns of seven, end to end. They stay the same until a choice, a redraw or new filters."""
@@ -53,14 +66,21 @@ class Ranker:
         self._round = None
         return self.round()
 
-    def choose(self, name: str, among: Round | None = None) -> None:
-        """Ranks `name` above the others of the round. It needn't be one of them."""
+    def resume(self, shown: Round) -> None:
+        """Goes on with a round from before, unless it has its choice or holds a name that is now left out."""
+        rows = [row for row in self._space.nearest_rows(shown.names) if row is not None]
+        passes = 0 < len(rows) == len(shown.names) and np.isin(rows, _rows(self._space, self.filters)).all()
+        is_open = all(choice.round_id != shown.id for choice in self.choices)
+        self._round = Round(shown.id, tuple(self._space.named(np.array(rows)))) if passes and is_open else None
+
+    def choose(self, name: str, among: Round | None = None, *, exact: bool = False) -> None:
+        """Ranks `name` above the others of the round. It needn't be one of them. With `exact`, its accents count."""
         among = among or self.current_round()
-        row = typed_row(self._space, name, exact=False)
+        row = typed_row(self._space, name, exact=exact)
         if row is None:
             hint = f": did you mean {', '.join(alike)}?" if (alike := self.search(name)[:3]) else ""
-            raise NameAtlasError(f"{name!r} is not one of the {len(self._space):,} names that have features{hint}")
-        self._store.add(self.profile, Choice(among.id, self._space.names[row], among.names))
+            raise NameAtlasError(f"“{name}” is not one of the ranker's {len(self._space):,} names{hint}")
+        self._store.add(self._stored_profile(), Choice(among.id, self._space.names[row], among.names))
         self._round = None
 
     def undo(self, round_id: str | None = None) -> str | None:
@@ -68,16 +88,24 @@ class Ranker:
         choice = next((each for each in reversed(self.choices) if round_id in (None, each.round_id)), None)
         if choice is None:
             return None
-        self._store.remove(self.profile, choice.round_id)
-        self._round = Round(uuid.uuid4().hex, choice.shown)
+        self._store.undo(self.profile, choice.round_id)
+        self.resume(Round(uuid.uuid4().hex, choice.shown))
         return choice.picked
+
+    def redo(self) -> str | None:
+        """Restores the choice that was last taken back, if no other has been made since. Returns the name."""
+        if not (undone := self.undone):
+            return None
+        self._store.redo(self.profile, undone[-1].round_id)
+        self._round = None
+        return undone[-1].picked
 
     def filter(self, /, **filters: Any) -> None:
         """Replaces the profile's filters: `sex`, `country`, `initial`, `min_length` and `max_length`."""
         wanted = Filters.checked(filters)
         if len(_rows(self._space, wanted)) < 2:
             raise NameAtlasError("fewer than two names pass those filters, so the last ones still hold")
-        self._store.set_filters(self.profile, wanted.given())
+        self._store.set_filters(self._stored_profile(), wanted.given())
         self._round = None
 
     def top(self, n: int = 50) -> list[str]:
@@ -96,7 +124,7 @@ class Ranker:
         """`name`, `rank` and `partner_rank`, by the worse of the two ranks, so that neither has to give way."""
         other = Ranker(partner, settings=self._settings)
         for ranker in (self, other):
-            if ranker._learned() is None:
+            if not ranker.has_learned:
                 raise NameAtlasError(f"the profile {ranker.profile!r} has not chosen any of these names yet")
         both = self.ranking().join(other.ranking().select("name", partner_rank="rank"), on="name")
         order = [pl.max_horizontal("rank", "partner_rank"), pl.col("rank") + pl.col("partner_rank"), pl.col("name")]
@@ -111,6 +139,20 @@ class Ranker:
         return self._store.choices(self.profile)
 
     @property
+    def undone(self) -> tuple[Choice, ...]:
+        return self._store.undone(self.profile)
+
+    @property
+    def passed_over(self) -> list[str]:
+        """The picks that this release lacks. They are kept, and count again in a release that has them."""
+        picks = list(dict.fromkeys(choice.picked for choice in self.choices))
+        return [name for name, row in zip(picks, self._space.nearest_rows(picks), strict=True) if row is None]
+
+    @property
+    def has_learned(self) -> bool:
+        return self._learned() is not None
+
+    @property
     def filters(self) -> Filters:
         return Filters(**self._store.filters(self.profile))
 
@@ -118,6 +160,11 @@ class Ranker:
     def name_count(self) -> int:
         """How many names pass the filters."""
         return len(_rows(self._space, self.filters))
+
+    def _stored_profile(self) -> str:
+        """A profile is stored when it first has something to keep."""
+        self._id = self._id or self._store.create(self._name)
+        return self.profile
 
     def _learned(self) -> Ranking | None:
         return _learn(self._space, self.choices, self.filters)
@@ -137,12 +184,6 @@ def _rows(space: NameSpace, filters: Filters) -> np.ndarray:
 def _learn(space: NameSpace, choices: tuple[Choice, ...], filters: Filters) -> Ranking | None:
     clicks = Clicks.of(choices, space)
     return None if clicks is None else Taste.fit(space, clicks).rank(_rows(space, filters))
-
-
-def _checked_profile(profile: str) -> str:
-    if not (isinstance(profile, str) and 0 < len(profile.strip()) <= LONGEST_PROFILE and profile.isprintable()):
-        raise NameAtlasError(f"a profile's name is 1 to {LONGEST_PROFILE} printable characters")
-    return profile.strip()
 
 
 def _checked_count(n: int) -> int:

@@ -13,15 +13,18 @@ from nameatlas.models.ranker.taste import Taste
 from nameatlas.warehouse.files import fingerprint, replacing
 from nameatlas.warehouse.tables.features import RANKINGS
 
+_MODEL_FILES = "[0-9a-f]" * len(fingerprint("")) + ".json"
+
 
 def save_rankings(features: pl.LazyFrame, profiles: Mapping[str, Sequence[Choice]], folder: Path) -> Path:
     space = NameSpace.build(features.head(AXES_SAMPLE).collect(), slices(features))
     tables = [pl.LazyFrame(schema=RANKINGS.schema)]
+    outdated = set(folder.glob(_MODEL_FILES))  # of renamed and deleted profiles too
     for profile, choices in profiles.items():
-        model_file = folder / f"{fingerprint(profile)}.json"  # a profile's name needn't be fit for a file's
         if (clicks := Clicks.of(choices, space)) is None:
-            model_file.unlink(missing_ok=True)
             continue
+        model_file = folder / f"{fingerprint(profile)}.json"  # a profile's name needn't be fit for a file's
+        outdated.discard(model_file)
         taste = Taste.fit(space, clicks)
         with replacing(model_file) as draft:
             taste.save(draft, profile)
@@ -32,4 +35,6 @@ def save_rankings(features: pl.LazyFrame, profiles: Mapping[str, Sequence[Choice
     path = folder / f"{RANKINGS.name}.parquet"
     with replacing(path) as draft:
         pl.concat(tables).sink_parquet(draft)
+    for model_file in outdated:
+        model_file.unlink()
     return path

@@ -11,9 +11,11 @@ from starlette.routing import Route
 
 from nameatlas.ranker.release import released_tables
 from nameatlas.scoring.connection import quiet_connection
-from nameatlas.scoring.one_name import lookup
+from nameatlas.scoring.one_name import lookup, name_literal
 from nameatlas.warehouse.errors import NameAtlasError
+from nameatlas.warehouse.sql import cell_literal
 from nameatlas.warehouse.tables.features import COUNTRIES
+from nameatlas.web.explanations import explanations
 from nameatlas.web.guard import POLICY
 from nameatlas.web.world_map import world_map_html
 
@@ -24,7 +26,7 @@ Text = Annotated[str, Field(max_length=200)]
 class Question(BaseModel):
     name: Text
     country: Text | None = None
-    birth_year: int | None = Field(None, ge=1700, le=2200)
+    birth_year: Text | None = None
     compare: Text | None = None
 
 
@@ -46,13 +48,17 @@ def status(request: Request) -> Response:
 def look_up(request: Request) -> Response:
     asked = _question(request)
     with _release_with(request, "predictions", "predictions") as connection:
-        return JSONResponse(lookup(connection, asked.name, asked.country, asked.birth_year))
+        answer = lookup(connection, asked.name, asked.country, asked.birth_year)
+        cells = f"{name_literal(asked.name)}, {cell_literal(asked.country)}, {cell_literal(asked.birth_year)}"
+        explained = explanations(connection, f"FROM (VALUES ({cells})) AS asked(name, country, birth_year)")
+    return JSONResponse(answer | {"steps": explained and explained[0]})
 
 
 def world_map(request: Request) -> Response:
     asked = _question(request)
     with _release_with(request, "predictions", "predictions") as connection:
-        page = world_map_html(connection, asked.name, asked.compare, plotly_src=PLOTLY_PATH)
+        names = [asked.name, asked.compare] if asked.compare else [asked.name]
+        page = world_map_html(connection, names, asked.country, asked.birth_year, plotly_src=PLOTLY_PATH)
     # That page is also saved as a single file, so it carries its script and style inline.
     inline = "script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
     return HTMLResponse(page, headers={"Content-Security-Policy": f"{POLICY}; {inline}"})

@@ -22,6 +22,7 @@ from nameatlas.web.guard import SameOriginGuard
 
 HOST = "127.0.0.1"
 STATIC = Path(__file__).parent / "static"
+PLOTS = files("nameatlas.models.plots")  # the saved world map shares some files with the page
 LARGEST_BODY = 16 * 1024
 
 
@@ -31,6 +32,8 @@ def create_app(settings: Settings) -> Starlette:
         routes=[
             Route("/", lambda request: FileResponse(STATIC / "index.html")),
             Route(name_routes.PLOTLY_PATH, lambda request: FileResponse(plotly)),
+            Route("/static/steps.js", lambda request: FileResponse(str(PLOTS / "steps.js"))),
+            Route("/static/steps.css", lambda request: FileResponse(str(PLOTS / "steps.css"))),
             Mount("/static", StaticFiles(directory=STATIC)),
             *name_routes.ROUTES,
             *ranker_routes.ROUTES,
@@ -50,7 +53,10 @@ def create_app(settings: Settings) -> Starlette:
 def _refusal(request: Request, error: Exception) -> Response:
     if isinstance(error, ValidationError):
         problem = error.errors()[0]
-        return PlainTextResponse(f"{'.'.join(map(str, problem['loc'])) or 'the request'}: {problem['msg']}", 400)
+        part = ".".join(map(str, problem["loc"])) or "the request"
+        if problem["type"] == "string_too_long":
+            return PlainTextResponse(f"{part} can have at most {problem['ctx']['max_length']} characters", 400)
+        return PlainTextResponse(f"{part}: {problem['msg']}", 400)
     return PlainTextResponse(str(error), 400)
 
 

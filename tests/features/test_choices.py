@@ -6,8 +6,9 @@ from contextlib import closing
 
 import dagster as dg
 import duckdb
+import polars as pl
 import pytest
-from support.feature_world import NAMES, run_steps, write_inputs, write_model, write_release
+from support.feature_world import NAMES, feature_table, run_steps, write_inputs, write_model, write_release
 from xgboost import Booster
 
 from nameatlas import NameAtlasError, Ranker
@@ -28,13 +29,21 @@ INSERT INTO profiles VALUES ('ada', '{"sex": "male", "initial": "K"}');
 INSERT INTO choices VALUES (1, 'ada', 'first', 'Kalo', '["Bada", "Kalo", "Tumy"]', '2027-01-02 08:00:00');
 PRAGMA user_version = 1;
 """
+NAMESAKES = """
+INSERT INTO profiles (profile) VALUES ('Sam'), ('sam');
+INSERT INTO choices (profile, round_id, picked, shown) VALUES
+    ('Sam', 'first', 'Hjh', '["Hjh", "Bada"]'), ('Sam', 'second', 'Tumy', '["Mr", "Bada", "Tumy"]'),
+    ('sam', 'first', 'Bada', '["Bada", "Kalo"]');
+"""
 WRITER = """
 import itertools, pathlib, sys, uuid
 from nameatlas.models.ranker.clicks import Choice
 from nameatlas.ranker.choices import ChoiceStore
+store = ChoiceStore(pathlib.Path(sys.argv[1]))
+store.create("ada")
 for _ in itertools.count():
     choice = Choice(uuid.uuid4().hex, "Kalo", ("Kalo", "Bada"))
-    ChoiceStore(pathlib.Path(sys.argv[1])).add("ada", choice)
+    store.add("ada", choice)
     print(choice.round_id, flush=True)
 """
 
@@ -53,6 +62,53 @@ def test_a_file_of_format_1_opens(released):
     assert [choice.picked for choice in ranker.choices] == ["Kalo", "Kalus"]
 
 
+def test_the_upgrade_keeps_every_row_of_format_1(tmp_path):
+    store = ChoiceStore(tmp_path)
+    execute(store, FORMAT_1 + NAMESAKES)
+    with closing(sqlite3.connect(store.path)) as database:
+        before = [database.execute(f"SELECT * FROM {table}").fetchall() for table in ("profiles", "choices")]
+        assert len(set(store.profile_ids().values())) == 3
+        after = [database.execute(f"SELECT * FROM {table}").fetchall() for table in ("profiles", "choices")]
+        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+    assert [[row[:-1] for row in rows] for rows in after] == before
+
+
+def test_profiles_of_format_1_that_differ_only_in_case_stay_apart(released):
+    execute(ChoiceStore(released.home), FORMAT_1 + NAMESAKES)
+    assert [len(Ranker(profile).choices) for profile in ("Sam", "sam", "ADA")] == [2, 1, 1]
+    with pytest.raises(NameAtlasError, match="“Sam” or “sam”"):
+        Ranker("SAM")
+    Ranker("sam").rename("Sammy")
+    assert [len(Ranker(profile).choices) for profile in ("SAM", "sammy")] == [2, 1]
+
+
+def test_a_pick_that_has_left_the_names_is_kept_and_counts_when_it_returns(released):
+    execute(ChoiceStore(released.home), FORMAT_1 + NAMESAKES)
+    sam = Ranker("Sam")
+    assert (sam.passed_over, sam.top(1)) == (["Hjh"], ["Tumy"])
+    table = feature_table().with_columns(pl.col("name").replace("Kalo", "Hjh"))
+    write_release(released, table=table)
+    assert Ranker("Sam").passed_over == []
+    assert "Hjh" in Ranker("Sam").top(10)
+
+
+def test_an_open_ranker_follows_a_renaming_and_refuses_after_a_deletion(released):
+    held = Ranker("ada")
+    Ranker("Ada").choose("Kalo")
+    Ranker("bob").choose("Bada")
+    assert held.profile == "Ada"
+    with pytest.raises(NameAtlasError, match="already a profile called “bob”"):
+        held.rename("BOB")
+    Ranker("ada").rename("Eve")
+    held.choose("Tumy")
+    assert [choice.picked for choice in Ranker("eve").choices] == ["Kalo", "Tumy"]
+    Ranker("eve").delete()
+    with pytest.raises(NameAtlasError, match="deleted"):
+        held.choose("Kalo")
+    assert ChoiceStore(released.home).profiles() == ["bob"]
+    assert Ranker("Eve").choices == ()
+
+
 def test_a_newer_or_damaged_file_is_refused_and_left_alone(tmp_path):
     store = ChoiceStore(tmp_path)
     execute(store, FORMAT_1 + "PRAGMA user_version = 99;")
@@ -66,6 +122,7 @@ def test_a_newer_or_damaged_file_is_refused_and_left_alone(tmp_path):
 def test_writers_at_once_lose_nothing_and_a_repeated_click_counts_once(tmp_path):
     clicks = [Choice(str(number // 2), "Kalo", ("Bada",)) for number in range(40)]
     with ThreadPoolExecutor(8) as pool:
+        assert len(set(pool.map(ChoiceStore(tmp_path).create, ["ada"] * 8))) == 1
         list(pool.map(lambda click: ChoiceStore(tmp_path).add("ada", click), clicks))
     assert sorted(ChoiceStore(tmp_path).choices("ada"), key=lambda choice: int(choice.round_id)) == clicks[::2]
 

@@ -110,6 +110,24 @@ def test_undo_restores_the_round_and_the_ranking(released):
     assert (ranker.round(), ranker.top()) == (shown, top)
 
 
+def test_redo_restores_what_was_undone_until_a_new_choice(released):
+    ranker = train(Ranker("ada", seed=0), likes_french_ine, 3)
+    choices = ranker.choices
+    taken_back = [ranker.undo(), ranker.undo()]
+    assert [Ranker("ada").redo() for _ in range(3)] == [*reversed(taken_back), None]
+    assert ranker.choices == choices
+    ranker.undo()
+    ranker.choose("Kalo")
+    assert ranker.redo() is None
+
+
+def test_undo_never_shows_a_round_that_breaks_the_filters(released):
+    ranker = train(Ranker("ada", seed=0), likes_french_ine, 1)
+    ranker.filter(initial="K")
+    ranker.undo()
+    assert [name[0] for name in ranker.round()] == ["K"] * 21
+
+
 @pytest.mark.parametrize(
     ("filters", "passes"),
     [

@@ -9,6 +9,9 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
+PHONE = {"width": 340, "height": 640}
+HOSTILE = "<img src=x onerror=alert(1)>"
+
 
 @contextmanager
 def running_app(home):
@@ -26,3 +29,20 @@ def running_app(home):
 def chromium():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@contextmanager
+def slow(page, url):
+    """Holds back the page's requests to `url` until the block ends."""
+    held, is_holding = [], True
+    page.route(url, lambda route: held.append(route) if is_holding else route.continue_())
+    yield
+    while not held:
+        page.wait_for_timeout(10)
+    is_holding = False
+    for route in held:
+        route.continue_()
+
+
+def fits_its_window(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -1,3 +1,4 @@
+import codecs
 import csv
 import shutil
 import socket
@@ -11,13 +12,24 @@ from nameatlas.cli.main import main
 
 
 @pytest.fixture
-def act(client, settings):
+def open_profile(client, settings):
     write_release(settings)
-    return lambda action, profile="ada", **body: client.post(f"/api/ranker/{action}", json={"profile": profile, **body})
+    return lambda name="ada": client.post("/api/ranker/open", json={"name": name, "create": True}).json()
+
+
+@pytest.fixture
+def act(client):
+    """As a tab does it, from the last state that it was sent."""
+
+    def post(state, action, **body):
+        context = {"profile_id": state["profile"]["id"], "round": state["round"]}
+        return client.post(f"/api/ranker/{action}", json=context | body)
+
+    return post
 
 
 def choose_first(act, state):
-    return act("choose", state["profile"], name=state["round"]["names"][0], round=state["round"]).json()
+    return act(state, "choose", name=state["round"]["names"][0], among=state["round"]).json()
 
 
 def test_without_a_release_the_page_loads_and_each_view_says_what_to_build(client, settings):
@@ -26,7 +38,7 @@ def test_without_a_release_the_page_loads_and_each_view_says_what_to_build(clien
     assert client.get("/api/status").json()["tables"] == []
     for response, part in [
         (client.get("/api/map"), "features"),
-        (client.post("/api/ranker/draw", json={"profile": "ada"}), "features"),
+        (client.post("/api/ranker/open", json={"name": "ada", "create": True}), "features"),
         (client.get("/api/lookup?name=Ada"), "predictions"),
         (client.get("/world-map?name=Ada"), "predictions"),
     ]:
@@ -34,36 +46,43 @@ def test_without_a_release_the_page_loads_and_each_view_says_what_to_build(clien
     assert not settings.home.exists()
 
 
-def test_a_click_is_saved_and_answered_with_the_lists_and_the_next_round(act):
-    first = act("draw").json()
+def test_a_click_is_saved_and_answered_with_the_lists_and_the_next_round(open_profile, act):
+    first = open_profile()
     second = choose_first(act, first)
-    assert (first["choices"], first["best"], second["choices"]) == (0, [], 1)
+    assert (first["picks"], first["best"], len(second["picks"])) == ([], [], 1)
     assert (second["best"], second["worst"]) == (Ranker("ada").top(50), Ranker("ada").bottom(50))
     assert second["round"]["names"] != first["round"]["names"]
+    assert second["revision"] != first["revision"]
 
 
-def test_two_tabs_keep_both_choices_and_each_undoes_its_own(act):
-    one, other = act("draw").json(), act("draw").json()
-    after_one = choose_first(act, one)
-    assert choose_first(act, one)["choices"] == 1
-    assert choose_first(act, other)["choices"] == 2
-    undone = act("undo", round_id=after_one["last"]["round_id"]).json()
+def test_a_refresh_keeps_the_round_until_it_has_its_choice(open_profile, act):
+    first = open_profile()
+    again = act(first, "refresh").json()
+    assert again == first
+    choose_first(act, first)
+    assert act(first, "refresh").json()["round"]["id"] != first["round"]["id"]
+
+
+def test_a_click_or_an_undo_counts_once_however_often_it_is_sent(open_profile, act):
+    one, other = open_profile(), open_profile()
+    assert [len(choose_first(act, state)["picks"]) for state in (one, one, other)] == [1, 1, 2]
+    undone = act(one, "undo", round_id=one["round"]["id"]).json()
     assert undone["round"]["names"] == one["round"]["names"]
-    assert undone["last"]["round_id"] == other["round"]["id"]
+    assert [pick["round_id"] for pick in undone["picks"]] == [other["round"]["id"]]
+    assert act(undone, "undo", round_id=one["round"]["id"]).json() == undone
 
 
-def test_exports_hold_the_ranking_and_never_the_profiles_text(act, client):
-    hostile = '=HYPERLINK("x")'
-    for profile in ("ada", hostile):
-        choose_first(act, act("draw", profile).json())
-    ranking = client.get("/api/ranker/export", params={"profile": hostile})
-    shortlist = client.get("/api/ranker/export", params={"profile": "ada", "partner": hostile})
-    assert [row["name"] for row in csv.DictReader(ranking.text.splitlines())] == Ranker(hostile).top(len(NAMES))
-    assert len(list(csv.DictReader(shortlist.text.splitlines()))) == 50
-    assert all("HYPERLINK" not in f"{each.text}{each.headers}" for each in (ranking, shortlist))
+def test_the_export_holds_the_ranking_and_never_the_profiles_text(open_profile, act, client, settings):
+    write_release(settings, names=[*NAMES[:60], "Léo"])
+    state = choose_first(act, open_profile('=HYPERLINK("x")'))
+    export = client.get("/api/ranker/export", params={"profile_id": state["profile"]["id"]})
+    rows = csv.DictReader(export.content.decode("utf-8-sig").splitlines())
+    assert [row["name"] for row in rows] == Ranker(state["profile"]["name"]).top(100)
+    assert export.content.startswith(codecs.BOM_UTF8)
+    assert "HYPERLINK" not in f"{export.text}{export.headers}"
 
 
-def test_the_map_comes_commonest_first_and_finds_similar_names(act, client):
+def test_the_map_comes_commonest_first_and_finds_similar_names(open_profile, client):
     assert client.get("/api/map").json()["name"] == NAMES
     assert [name[0] for name in client.get("/api/similar?name=Kalo").json()] == ["K"] * 10
 
@@ -78,27 +97,31 @@ def test_the_map_comes_commonest_first_and_finds_similar_names(act, client):
         ({"Origin": "http://example.com:8750", "Host": "example.com:8750"}, 400),
     ],
 )
-def test_only_the_pages_own_origin_may_write(act, client, headers, status):
-    body = {"profile": "ada", "name": "Kalo", "round": act("draw").json()["round"]}
+def test_only_the_pages_own_origin_may_write(open_profile, client, headers, status):
+    state = open_profile()
+    body = {"profile_id": state["profile"]["id"], "name": "Kalo", "among": state["round"]}
     assert client.post("/api/ranker/choose", json=body, headers=headers).status_code == status
     assert len(Ranker("ada").choices) == (status == 200)
 
 
-def test_bad_requests_are_refused_and_store_nothing(act, client):
-    shown = act("draw").json()["round"]
+def test_bad_requests_are_refused_and_store_nothing(open_profile, act, client):
+    state = open_profile()
+    shown = state["round"]
     for response, message in [
-        (act("choose", name="Nobody", round=shown), "not one of"),
-        (act("choose", name="Kalo", round=shown | {"names": ["=1+1"]}), "round.names"),
-        (act("choose", name="Kalo"), "round"),
-        (act("filter", filters={"min_length": 50}), "fewer than two"),
-        (act("filter", filters={"self": 1}), "can't filter by self"),
-        (act("draw", profile=""), "profile's name"),
-        (client.post("/api/ranker/draw", content=b"{"), "Invalid JSON"),
+        (act(state, "choose", name="Nobody", among=shown), "not one of"),
+        (act(state, "choose", name="Kalo", among=shown | {"names": ["=1+1"]}), "among.names"),
+        (act(state, "filter", changes={"min_length": 50}), "fewer than two"),
+        (act(state, "filter", changes={"min_length": "2.5"}), "must be a whole number from 1 to 99"),
+        (act(state, "filter", changes={"self": 1}), "can't filter by self"),
+        (act(state, "rename", name=""), "profile's name"),
+        (act(state, "redraw", profile_id="gone"), "has been deleted"),
+        (client.post("/api/ranker/open", json={"name": "eve"}), "no profile called"),
+        (client.post("/api/ranker/open", content=b"{"), "Invalid JSON"),
         (client.get("/api/lookup", params={"name": "a" * 201}), "at most 200"),
     ]:
         assert (response.status_code, message in response.text) == (400, True), response.text
-    assert act("draw", profile="a" * 20_000).status_code == 413
-    assert act("draw").json()["profiles"] == []
+    assert act(state, "rename", name="a" * 20_000).status_code == 413
+    assert act(state, "refresh").json() == state
 
 
 def test_a_release_of_predictions_alone_answers_look_ups(client, settings, small_release):

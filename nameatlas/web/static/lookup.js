@@ -1,10 +1,12 @@
-import { address, byId, countryName, element, get, reporting } from "./page.js";
+// The look-up: a card for each name, and their world map.
+import { go } from "./address.js";
+import { byId, countryName, element, reporting, sentence } from "./page.js";
+import { get, query } from "./requests.js";
+import { stepList } from "./steps.js";
 
-const BASES = {
-  country: "This country has evidence of its own",
-  world: "From worldwide evidence",
-  model: "From the spelling alone: no source knows this name",
-};
+const FIELDS = ["name", "country", "year", "compare"];
+const hint = (text) => element("p", { className: "hint" }, text);
+const failure = (text) => element("p", { className: "failed", role: "alert" }, sentence(text));
 
 function scale(maleness) {
   const marker = element("i");
@@ -13,38 +15,58 @@ function scale(maleness) {
   return [element("div", { className: "scale" }, marker), ends];
 }
 
-function answerCard(typed, answer) {
+function answerParts(name, answer) {
   const place = answer.country_code ? `in ${countryName(answer.country_code)}` : "worldwide";
-  const heading = element("div", { className: "heading" }, element("h3", {}, `${typed} ${place}`));
-  const card = element("div", { className: "card" }, heading);
-  if (answer.maleness !== null) {
-    const people = answer.evidence_count ? ` People behind the answer: ${answer.evidence_count.toLocaleString("en")}.` : "";
-    const verdict = element("strong", {}, answer.perceived_gender);
-    heading.append(element("p", { className: "verdict" }, verdict, ` · maleness ${answer.maleness.toFixed(2)}`));
-    const basis = `${BASES[answer.basis]}.${people} Scored as “${answer.given_name}”.`;
-    card.append(...scale(answer.maleness), element("p", { className: "hint" }, basis));
+  const heading = element("div", { className: "heading" }, element("h3", {}, `${name} ${place}`));
+  const reason = answer.reason ? [hint(sentence(answer.reason))] : [];
+  if (answer.maleness === null) return [heading, hint(`No score: ${answer.reason}.`)];
+  const verdict = element("strong", {}, answer.perceived_gender);
+  heading.append(element("p", { className: "verdict" }, verdict, ` · maleness ${answer.maleness.toFixed(2)}`));
+  return [heading, ...scale(answer.maleness), ...reason, stepList(answer.steps)];
+}
+
+// Returns whether the name has a score.
+async function fillCard(card, name, context) {
+  card.append(element("h3", {}, name), hint("Looking it up…"));
+  try {
+    const answer = await get("/api/lookup", { name, ...context });
+    card.replaceChildren(...answerParts(name, answer));
+    return answer.maleness !== null;
+  } catch (error) {
+    card.lastChild.replaceWith(failure(error.message));
+    return false;
   }
-  if (answer.reason) card.append(element("p", { className: "hint" }, answer.reason));
-  return card;
 }
 
-async function lookUp({ target: form }) {
-  const { name, compare, ...context } = Object.fromEntries(new FormData(form));
-  const typed = [name, compare].filter((each) => each.trim());
-  const answers = await Promise.all(typed.map((each) => get("/api/lookup", { name: each, ...context })));
-  byId("answers").replaceChildren(...answers.map((answer, place) => answerCard(typed[place], answer)));
-  const [first, second] = typed.filter((_, place) => answers[place].maleness !== null);
-  byId("world-map").hidden = !first;
-  // Setting `src` would add a step to the browser's history.
-  if (first) byId("world-map").contentWindow.location.replace(address("/world-map", { name: first, compare: second }));
+// A new frame, since another address in the old one would be a step in the browser's history.
+function fillWorld(holder, question) {
+  const note = hint("Drawing the world map…");
+  const frame = element("iframe", { id: "world-map", className: "card", title: "The name around the world" });
+  frame.src = `/world-map?${query(question)}`;
+  frame.onload = () => {
+    const page = frame.contentDocument?.documentElement;
+    if (!page?.querySelector("main .map svg")) return holder.replaceChildren(failure("The world map could not be drawn"));
+    note.remove();
+    new frame.contentWindow.ResizeObserver(() => (frame.style.height = `${page.offsetHeight + 2}px`)).observe(page);
+  };
+  holder.append(note, frame);
 }
 
-function fitToContent({ target: frame }) {
-  const content = frame.contentDocument.documentElement;
-  new frame.contentWindow.ResizeObserver(() => (frame.style.height = `${content.offsetHeight + 2}px`)).observe(content);
+// Each look-up has elements of its own, so a late answer fills some that have left the page.
+async function show(asked) {
+  for (const field of FIELDS) byId("lookup-form").elements[field].value = asked[field] ?? "";
+  const names = [asked.name, asked.compare].filter((name) => name?.trim());
+  const context = { country: asked.country, birth_year: asked.year };
+  const cards = names.map(() => element("div", { className: "card" }));
+  const holder = element("div");
+  byId("answers").replaceChildren(...cards);
+  byId("world").replaceChildren(holder);
+  const hasScore = await Promise.all(names.map((name, place) => fillCard(cards[place], name, context)));
+  const [name, compare] = names.filter((_, place) => hasScore[place]);
+  if (name) fillWorld(holder, { name, compare, ...context });
 }
 
-export function startLookup() {
-  byId("lookup-form").onsubmit = reporting(lookUp);
-  byId("world-map").onload = fitToContent;
+export function lookupView() {
+  byId("lookup-form").onsubmit = reporting(({ target: form }) => go(Object.fromEntries(new FormData(form))));
+  return show;
 }

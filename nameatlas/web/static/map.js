@@ -1,4 +1,7 @@
-import { byId, countryName, element, get, reporting } from "./page.js";
+// The map of names.
+import { address, go, linkTo, lookupLink } from "./address.js";
+import { byId, countryName, element, sentence } from "./page.js";
+import { get } from "./requests.js";
 import { Scatter } from "./scatter.js";
 import { attachSearch } from "./search.js";
 
@@ -26,40 +29,66 @@ function showTooltip(dot, event) {
   tooltip.style.top = `${Math.min(event.offsetY + 12, event.target.clientHeight - tooltip.offsetHeight)}px`;
 }
 
-function legendButton(plot, [code, colour]) {
+function legendButton([code, colour]) {
   const swatch = element("i");
   swatch.style.background = colour;
-  const button = element("button", { ariaPressed: "false" }, swatch, countryName(code));
-  button.onclick = () => {
-    const alone = button.ariaPressed === "false";
-    for (const each of byId("legend").children) each.ariaPressed = String(alone && each === button);
-    plot.isLit = (dot) => !alone || dot.country === code;
-    plot.draw();
-  };
-  return button;
+  const onclick = () => go({ only: address().only === code ? null : code });
+  return element("button", { value: code, onclick }, swatch, countryName(code));
 }
 
-async function find(plot, name) {
-  const dot = plot.dots.find((each) => each.name === name);
-  plot.marked = dot;
-  plot.look(dot ? { x: dot.x, y: dot.y, zoom: Math.max(FOUND_ZOOM, plot.view.zoom) } : plot.view);
-  const place = dot ? countryName(dot.country) : "too rare for the map";
-  const button = (other) => element("button", { onclick: reporting(() => find(plot, other)) }, other);
-  const similar = await get("/api/similar", { name });
-  byId("found").replaceChildren(`${name} (${place}) is most like`, ...similar.map(button));
-}
-
-export async function startMap() {
+async function loadPlot() {
   const table = await get("/api/map");
   const colours = countryColours(table.top_country_code);
   const [x, y] = [normalised(table.x), normalised(table.y)];
   const dots = table.top_country_code.map((country, row) => {
     return { name: table.name[row], x: x[row], y: y[row], country, colour: colours.get(country) };
   });
-  const plot = new Scatter(byId("plot"), dots, { onHover: showTooltip, onPick: reporting((dot) => find(plot, dot.name)) });
-  byId("legend").replaceChildren(...[...colours].slice(0, LEGEND_COUNTRIES).map((entry) => legendButton(plot, entry)));
+  const plot = new Scatter(byId("plot"), dots, { onHover: showTooltip, onPick: ({ name }) => go({ name }) });
+  byId("legend").replaceChildren(...[...colours].slice(0, LEGEND_COUNTRIES).map(legendButton));
   byId("zoom-in").onclick = () => plot.zoom(2);
   byId("zoom-out").onclick = () => plot.zoom(0.5);
   byId("zoom-reset").onclick = () => plot.look({ x: 0, y: 0, zoom: 1 });
-  attachSearch(byId("map-search"), (name) => find(plot, name));
+  return plot;
+}
+
+function mark(plot, name, only) {
+  const key = name?.normalize().toLowerCase();
+  const dot = plot.dots.find((each) => each.name.toLowerCase() === key);
+  const moved = dot && dot !== plot.marked;
+  Object.assign(plot, { marked: dot, isLit: (each) => !only || each.country === only });
+  plot.look(moved ? { x: dot.x, y: dot.y, zoom: Math.max(FOUND_ZOOM, plot.view.zoom) } : plot.view);
+  for (const button of byId("legend").children) button.ariaPressed = String(button.value === only);
+  return dot;
+}
+
+// Each call has a panel of its own, so a late answer fills one that has left the page.
+async function describe(name, dot) {
+  const title = element("strong", {}, `${name} (${dot ? countryName(dot.country) : "not on the map"})`);
+  const neighbours = element("p", { className: "neighbours" }, "Finding names like it…");
+  byId("found").replaceChildren(element("p", { className: "heading" }, title, lookupLink(name, "Look it up")), neighbours);
+  const link = (other) => element("a", { className: "button", href: linkTo({ name: other }) }, other);
+  try {
+    const similar = await get("/api/similar", { name });
+    neighbours.replaceChildren(similar.length ? "Most like" : "It is not among the names here.", ...similar.map(link));
+  } catch (error) {
+    neighbours.replaceChildren(sentence(error.message));
+  }
+}
+
+export function mapView() {
+  let loading;
+  attachSearch(byId("map-search"), (name) => go({ name }));
+  return async function show() {
+    if (!loading) byId("found").replaceChildren("Loading the map…");
+    loading ??= loadPlot().catch((error) => {
+      loading = null;
+      byId("found").replaceChildren("The map could not be loaded.");
+      throw error;
+    });
+    const plot = await loading;
+    const { name, only } = address();
+    const dot = mark(plot, name, only);
+    if (name) await describe(dot?.name ?? name, dot);
+    else byId("found").replaceChildren();
+  };
 }

@@ -1,4 +1,4 @@
-// What every view shares. Text reaches the page only as text nodes, never as markup.
+// What every view draws with. Text reaches the page only as text nodes, never as markup.
 
 export const byId = (id) => document.getElementById(id);
 
@@ -8,27 +8,23 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+// Leaves an unchanged list alone, so that it keeps the focus and an open menu stays open.
+export function fill(parent, children) {
+  const isSame = (child, place) => child.isEqualNode(parent.children[place]);
+  if (children.length !== parent.children.length || !children.every(isSame)) parent.replaceChildren(...children);
+}
+
 const regions = new Intl.DisplayNames("en", { type: "region" });
 export const countryName = (code) => regions.of(code);
 
-export function address(path, parameters = {}) {
-  return `${path}?${new URLSearchParams(Object.entries(parameters).filter(([, value]) => value))}`;
+export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?…]$/.test(text) ? "" : ".");
+
+export function showProblem(error) {
+  byId("problem").hidden = false;
+  byId("problem-text").textContent = sentence(error.message);
 }
 
-async function request(url, options) {
-  const response = await fetch(url, options).catch(() => {
-    throw new Error("The page can't reach nameatlas. Is `nameatlas app` still running?");
-  });
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
-}
-
-export const get = (path, parameters) => request(address(path, parameters));
-
-export const post = (path, body) =>
-  request(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
-
-// An event handler whose failure is shown on the page.
+// An event handler whose failure is shown on the page, until the next thing that the user does.
 export function reporting(action) {
   return async (event) => {
     if (event?.type === "submit") event.preventDefault();
@@ -36,7 +32,10 @@ export function reporting(action) {
     try {
       await action(event);
     } catch (error) {
-      Object.assign(byId("problem"), { textContent: error.message, hidden: false });
+      showProblem(error);
     }
   };
 }
+
+// The second half of a double click would act on whatever the first half brought.
+export const singleClick = (action) => (event) => event.detail < 2 && reporting(action)(event);
