@@ -20,6 +20,7 @@ _EXPORTS = {
     "connect": "nameatlas.scoring.connection",
     "evaluate": "nameatlas.scoring.evaluation",
     "explain": "nameatlas.scoring.answers",
+    "lookup": "nameatlas.scoring.answers",
     "predict": "nameatlas.scoring.frames",
     "share": "nameatlas.scoring.frames",
 }
@@ -29,4 +30,4 @@ __all__ = list(_EXPORTS)
 def __getattr__(name: str) -> Any:
     if name not in _EXPORTS:
         raise AttributeError(f"module 'nameatlas' has no attribute {name!r}")
-    return getattr(import_module(_EXPORTS[name]), name)
+    return globals().setdefault(name, getattr(import_module(_EXPORTS[name]), name))

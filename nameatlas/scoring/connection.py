@@ -6,9 +6,10 @@ from pathlib import Path
 
 import duckdb
 
+from nameatlas.scoring.errors import query_errors, scoring_errors
+from nameatlas.scoring.kept import kept_release
 from nameatlas.scoring.release_files import release_file
 from nameatlas.warehouse import connection as warehouse
-from nameatlas.warehouse.errors import NameAtlasError
 
 
 def connect(release: str | Path | None = None) -> duckdb.DuckDBPyConnection:
@@ -18,32 +19,16 @@ def connect(release: str | Path | None = None) -> duckdb.DuckDBPyConnection:
 
 @contextmanager
 def quiet_connection(release: str | Path | None = None) -> Iterator[duckdb.DuckDBPyConnection]:
-    with connect(release) as connection:
-        try:
-            yield connection
-        except duckdb.Error as error:
-            raise NameAtlasError(str(error)) from error
-        except RuntimeError as error:
-            # DuckDB reports Ctrl-C as an error of its own.
-            if str(error) == "Query interrupted":
-                raise KeyboardInterrupt from None
-            raise
+    with connect(release) as connection, query_errors():
+        yield connection
 
 
 @contextmanager
-def scoring_connection(release: str | Path | None = None) -> Iterator[duckdb.DuckDBPyConnection]:
-    with quiet_connection(release) as connection:
-        try:
-            yield connection
-        except duckdb.CatalogException as error:
-            raise NameAtlasError(
-                "this release lacks what the command needs: run `nameatlas build predictions`"
-            ) from error
-
-
-@contextmanager
-def naming_the_table() -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise NameAtlasError(f"can't use this table: {error}") from error
+def scoring_connection(
+    release: str | Path | None = None, is_small_job: bool = False
+) -> Iterator[duckdb.DuckDBPyConnection]:
+    opened = (
+        warehouse.release_cursor(kept_release(release_file(release)).connection) if is_small_job else connect(release)
+    )
+    with opened as connection, scoring_errors():
+        yield connection

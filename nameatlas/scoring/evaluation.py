@@ -9,7 +9,8 @@ import polars as pl
 
 from nameatlas.scoring.batches import added_labels, shares
 from nameatlas.scoring.columns import PeopleColumns
-from nameatlas.scoring.connection import naming_the_table, scoring_connection
+from nameatlas.scoring.connection import scoring_connection
+from nameatlas.scoring.errors import naming_the_table
 from nameatlas.scoring.finding import find_columns
 from nameatlas.scoring.frame_kinds import kind_of
 from nameatlas.scoring.frames import refuse_after_fork, sample_of

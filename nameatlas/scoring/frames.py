@@ -12,7 +12,8 @@ import polars as pl
 
 from nameatlas.scoring.batches import SCORE_COLUMNS, SHARE_COLUMNS, added_labels, scores, shares
 from nameatlas.scoring.columns import PeopleColumns
-from nameatlas.scoring.connection import naming_the_table, scoring_connection
+from nameatlas.scoring.connection import scoring_connection
+from nameatlas.scoring.errors import naming_the_table
 from nameatlas.scoring.finding import find_columns
 from nameatlas.scoring.frame_kinds import FrameKind, kind_of
 from nameatlas.scoring.lazy import lazily_scored
@@ -24,6 +25,7 @@ from nameatlas.scoring.tally import Tally
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.formats.headings import find_heading
 
+_SMALL_TABLE = 20_000
 _first_process = cache(os.getpid)
 
 
@@ -57,7 +59,7 @@ def predict(
         return lazily_scored(frame, asked, release_file(release))
     frame, asked = as_table(frame, asked)
     table = kind_of(frame)
-    with scoring_connection(release) as connection:
+    with scoring_connection(release, is_small_job=len(table.frame) <= _SMALL_TABLE and not split) as connection:
         with naming_the_table():
             columns = find_columns(sample_of(connection, table), asked, split)
         if split:
@@ -94,7 +96,7 @@ def share(
     refuse_after_fork()
     frame, asked = as_table(frame, asked)
     table = kind_of(frame)
-    with scoring_connection(release) as connection:
+    with scoring_connection(release, is_small_job=len(table.frame) <= _SMALL_TABLE and not split) as connection:
         with naming_the_table():
             found_columns = find_columns(sample := sample_of(connection, table), asked, split)
             table, columns = _split(connection, table, found_columns) if split else (table, found_columns)

@@ -9,7 +9,8 @@ from polars.io.plugins import register_io_source
 
 from nameatlas.scoring.batches import SCORE_TYPES, added_labels, scored_batches
 from nameatlas.scoring.columns import PeopleColumns
-from nameatlas.scoring.connection import naming_the_table, scoring_connection
+from nameatlas.scoring.connection import scoring_connection
+from nameatlas.scoring.errors import naming_the_table
 from nameatlas.scoring.finding import find_columns
 from nameatlas.scoring.sample import Sample, spread_rows
 from nameatlas.warehouse.formats.headings import find_heading

@@ -20,4 +20,4 @@ def release_file(release: str | Path | None = None) -> Path:
     path = Path(asked).expanduser()
     if not path.is_file():
         raise NameAtlasError(f"there is no release at {path}: give a file that `nameatlas export` or a build wrote")
-    return path
+    return path.absolute()

@@ -27,6 +27,11 @@ CREATE OR REPLACE MACRO _na_even_text(_na_text) AS
 
 CREATE OR REPLACE MACRO name_key(text) AS _na_even_text(text);
 
+CREATE OR REPLACE MACRO _na_plain_letters(_na_key) AS
+    replace(replace(replace(
+        translate(strip_accents(_na_key), 'یىکةۀ{{barred_letters}}', 'ييكهه{{unbarred_letters}}'),
+        'æ', 'ae'), 'œ', 'oe'), 'þ', 'th');
+
 -- Marks are accents in Latin, Greek, Hebrew and Arabic. In other scripts they make different names: the
 -- ranges are Thaana and N'Ko, the scripts from India to Mongolia, and those of East Asia.
 CREATE OR REPLACE MACRO _na_without_accents(_na_key) AS
@@ -34,9 +39,7 @@ CREATE OR REPLACE MACRO _na_without_accents(_na_key) AS
          WHEN regexp_matches(_na_key, '[\p{Cyrillic}\p{Katakana}]')
              THEN translate(_na_key, 'ё{{katakana}}' || chr(769), 'е{{hiragana}}')
          WHEN regexp_matches(_na_key, '[\x{0780}-\x{07FF}\x{0900}-\x{1CFF}\x{2E80}-\x{FAFF}]') THEN _na_key
-         ELSE replace(replace(replace(
-             translate(strip_accents(_na_key), 'یىکةۀ{{barred_letters}}', 'ييكهه{{unbarred_letters}}'),
-             'æ', 'ae'), 'œ', 'oe'), 'þ', 'th')
+         ELSE _na_plain_letters(_na_key)
     END;
 
 CREATE OR REPLACE MACRO _na_joined(_na_key) AS replace(replace(replace(replace(_na_key, ' ', ''), '-', ''), '''', ''), '.', '');

@@ -44,5 +44,6 @@ PATTERNS = {
     "scarce": r"ա-ևა-ჰሀ-ፗ\x{0900}-\x{097F}\x{0A00}-\x{0DFF}",
     # Spaces, punctuation, symbols and emoji, but for the marks that a word may hold or end in: ' / - . , &
     "symbols": r"\x00-%(-+:-@\[-`{-¿×÷՝։؛؟۔।॥\x{2000}-\x{2BFF}、-〄〈-〠\x{E000}-\x{F8FF}\x{FFFD}\x{1F000}-\x{1FAFF}",
+    "one_or_two_words": f"({_WORD})(?:(,?) ({_WORD}))?",
     "plain_cell": f"{_WORD}(?: {_WORD}){{0,3}}|{_WORD}(?: {_WORD})?, {_WORD}(?: {_WORD})?",
 }

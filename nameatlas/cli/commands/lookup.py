@@ -23,13 +23,11 @@ def register(commands: Any) -> None:
 
 def look_up(arguments: argparse.Namespace) -> None:
     from nameatlas.cli.row_display import print_rows
-    from nameatlas.scoring.connection import scoring_connection
-    from nameatlas.scoring.one_name import lookup
+    from nameatlas.scoring.answers import lookup
 
     name = " ".join(arguments.name)
-    with scoring_connection(arguments.release) as connection:
-        answer = {"name": name} | lookup(connection, name, arguments.country, arguments.birth_year)
-    print_rows(list(answer), [list(answer.values())])
+    answer = lookup(name, arguments.country, arguments.birth_year, release=arguments.release)
+    print_rows(["name", *answer._fields], [[name, *answer]])
 
 
 def explain(arguments: argparse.Namespace) -> None:

@@ -1,5 +1,9 @@
 -- Stage 4: the answer is the mean over a cell's readings, of their given names' maleness with the other words' clues.
 
+-- With no country, the family name's counts as far as the family name is at home there.
+CREATE MACRO _na_local_share(_na_country_id, _na_home_share) AS
+    CASE WHEN _na_country_id IS NULL THEN coalesce(_na_home_share::FLOAT, 0) ELSE 1 END;
+
 -- In: `_na_readings`. Out: the names to look up for each, by the customs of its country or else its family name's.
 --
 -- main     the name that its bearer goes by. Syllables are joined, and a Vietnamese goes by the last
@@ -24,8 +28,7 @@ WITH _na_customs AS (
 SELECT row_id, country_id, asked_id, culture_id, period, reason, is_family_first, chance, could_be_whole, is_short_han,
     has_unknown_country, has_birth_year AND born IS NULL AS lacks_year, ending_odds,
     hash(country_id, asked_id, culture_id, period) AS context,
-    -- With no country, the family name's counts as far as the family name is at home there.
-    CASE WHEN country_id IS NULL THEN coalesce(home_share, 0) ELSE 1 END AS local_share,
+    _na_local_share(country_id, home_share) AS local_share,
     CASE WHEN reason IS NOT NULL THEN NULL WHEN goes_by = 'first' THEN given WHEN goes_by = 'last' THEN last_given
          ELSE given || ' ' || second_given END AS main,
     CASE WHEN second_given IS NOT NULL AND reason IS NULL AND goes_by <> 'joined' THEN given || ' ' || second_given END
@@ -59,6 +62,11 @@ CREATE MACRO _na_blended(_na_answer, _na_local_share) AS
 
 CREATE MACRO _na_with_clues(_na_maleness, _na_clues) AS
     CASE WHEN _na_clues = 0 THEN _na_maleness ELSE _na_score_of(_na_logit(_na_maleness) + _na_clues) END;
+
+CREATE MACRO _na_label(_na_maleness, _na_basis, _na_people) AS
+    CASE WHEN _na_maleness >= {{male_from}} THEN 'male' WHEN _na_maleness <= {{female_up_to}} THEN 'female'
+         WHEN _na_maleness IS NULL THEN NULL WHEN _na_people >= {{unisex_people}} OR _na_basis = 'override' THEN 'unisex'
+         ELSE 'uncertain' END;
 
 CREATE MACRO _na_country_code(_na_id) AS
     CASE WHEN _na_id IS NOT NULL THEN substr('{{country_codes}}', 2 * _na_id::INT - 1, 2) END;
@@ -101,9 +109,7 @@ _na_scored AS (
     FROM _na_clued
 )
 SELECT * EXCLUDE (basis, evidence_count, reason), _na_country_code(country_id) AS country_code,
-    CASE WHEN maleness >= {{male_from}} THEN 'male' WHEN maleness <= {{female_up_to}} THEN 'female'
-         WHEN maleness IS NULL THEN NULL WHEN evidence_count >= {{unisex_people}} OR basis = 'override' THEN 'unisex'
-         ELSE 'uncertain' END AS perceived_gender,
+    _na_label(maleness, basis, evidence_count) AS perceived_gender,
     CASE WHEN maleness IS NULL THEN 'none' ELSE coalesce(basis, 'model') END AS basis,
     coalesce(evidence_count, 0)::BIGINT AS evidence_count,
     CASE WHEN reason IS NOT NULL OR has_unknown_country OR lacks_year THEN concat_ws('; ', reason,

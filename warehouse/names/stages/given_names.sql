@@ -16,6 +16,9 @@ CREATE MACRO _na_candidates(_na_key, _na_plain, _na_is_phrase) AS
          THEN [_na_key, replace(_na_plain, ' ', '')]
          ELSE [_na_key, replace(_na_plain, ' ', ''), split_part(_na_plain, ' ', 1)] END;
 
+-- In Hungary, Lászlóné is László's wife.
+CREATE MACRO _na_may_be_married_name(_na_key) AS _na_key LIKE '___%né';
+
 -- In: questions, with their `key` and its `plain` spelling. Out: the answer of each one's best known key, if any.
 CREATE MACRO _na_known_answers(_na_spelt_questions) AS TABLE
 WITH _na_tried AS (
@@ -31,22 +34,25 @@ _na_known AS MATERIALIZED (
 ),
 _na_world AS MATERIALIZED (
     SELECT _na_known.*, _na_grid.points[asked_id] AS grid_points FROM _na_known LEFT JOIN _na_grid USING (name_id)
+),
+_na_each_key AS (
+    SELECT question_id, preference, candidate, _na_world.points AS world_points, _na_world.evidence_count AS world_count,
+        coalesce(_na_local.points, grid_points, _na_world.points) AS country_points, _na_year.points AS year_points,
+        CASE WHEN has_country AND is_local THEN _na_local.evidence_count END AS local_count,
+        _na_override.points AS override_points, _na_override.country_id AS override_id
+    FROM _na_world
+    LEFT JOIN _na_country_answers AS _na_local ON _na_local.name_id = _na_world.name_id AND _na_local.country_id = asked_id
+    LEFT JOIN _na_year_answers AS _na_year
+        ON _na_year.name_id = _na_world.name_id AND _na_year.country_id = asked_id AND _na_year.period = _na_world.period
+    -- An override without a country leaves a country's own evidence alone.
+    LEFT JOIN _na_overrides AS _na_override ON _na_override.name_key = candidate
+        AND CASE _na_override.country_id WHEN 0 THEN (has_country AND is_local) IS NOT TRUE
+                 ELSE has_country AND _na_override.country_id = asked_id END
+    WHERE _na_override.points IS NOT NULL OR coalesce(_na_local.points, grid_points) IS NOT NULL
+        -- Several words count as one name only by the country's own row: Andrea Maria is not Italian.
+        OR _na_world.points IS NOT NULL AND NOT (is_phrase AND has_country AND contains(candidate, ' '))
 )
-SELECT question_id, candidate, _na_world.points AS world_points, _na_world.evidence_count AS world_count,
-    coalesce(_na_local.points, grid_points, _na_world.points) AS country_points, _na_year.points AS year_points,
-    CASE WHEN has_country AND is_local THEN _na_local.evidence_count END AS local_count,
-    _na_override.points AS override_points, _na_override.country_id AS override_id
-FROM _na_world
-LEFT JOIN _na_country_answers AS _na_local ON _na_local.name_id = _na_world.name_id AND _na_local.country_id = asked_id
-LEFT JOIN _na_year_answers AS _na_year
-    ON _na_year.name_id = _na_world.name_id AND _na_year.country_id = asked_id AND _na_year.period = _na_world.period
--- An override without a country leaves a country's own evidence alone.
-LEFT JOIN _na_overrides AS _na_override ON _na_override.name_key = candidate
-    AND CASE _na_override.country_id WHEN 0 THEN (has_country AND is_local) IS NOT TRUE
-             ELSE has_country AND _na_override.country_id = asked_id END
-WHERE _na_override.points IS NOT NULL OR coalesce(_na_local.points, grid_points) IS NOT NULL
-    -- Several words count as one name only by the country's own row: Andrea Maria is not Italian.
-    OR _na_world.points IS NOT NULL AND NOT (is_phrase AND has_country AND contains(candidate, ' '))
+SELECT * EXCLUDE (preference) FROM _na_planned_as_small('_na_each_key')
 QUALIFY row_number() OVER (PARTITION BY question_id ORDER BY preference, override_id DESC) = 1;
 
 -- In: `spelling` and `culture`. Out: their `log_odds`, by the release's weights.
@@ -76,8 +82,7 @@ _na_looked_up AS MATERIALIZED (
         CASE WHEN candidate IS NOT NULL THEN NULL
              WHEN contains(key, ' ') OR joins_syllables THEN replace(plain, ' ', '')
              ELSE plain END AS spelling,
-        -- Lászlóné is László's wife.
-        culture = 'hungarian' AND key LIKE '___%né' AS is_married_name
+        culture = 'hungarian' AND _na_may_be_married_name(key) AS is_married_name
     FROM _na_spelt LEFT JOIN _na_known_answers('_na_spelt') AS _na_found USING (question_id)
     JOIN _na_cultures USING (culture_id)
     WHERE candidate IS NOT NULL OR NOT is_phrase

@@ -34,5 +34,5 @@ def install_stages(connection: duckdb.DuckDBPyConnection) -> None:
         "male_from": MALE_FROM,
         "female_up_to": FEMALE_UP_TO,
     }
-    for file in (*chain(*_STAGES.values()), "score.sql", "shares.sql", *_EXPLANATION):
+    for file in (*chain(*_STAGES.values()), "score.sql", "shares.sql", "shortcut.sql", *_EXPLANATION):
         connection.execute(read_sql(__file__, file, values))

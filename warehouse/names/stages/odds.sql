@@ -10,6 +10,11 @@ CREATE MACRO _na_as_family(_na_family_odds, _na_is_capitals, _na_reliability, _n
     _na_reliability * _na_family_odds + _na_second_family + CASE WHEN _na_has_capitals
         THEN CASE WHEN _na_is_capitals THEN {{capitals}} ELSE -{{capitals}} END::FLOAT ELSE 0::FLOAT END;
 
+-- For the family name first: in China, Korea and Vietnam it is the shorter word, and elsewhere one of theirs leads.
+CREATE MACRO _na_eastern_odds(_na_starts_eastern, _na_is_at_home, _na_first_is_shorter) AS
+    CASE WHEN _na_is_at_home THEN {{one_syllable}} * _na_first_is_shorter
+         WHEN _na_starts_eastern THEN {{family_first_abroad}} ELSE 0 END::FLOAT;
+
 -- In: `_na_cells` and `_na_word_facts`. Out: each cell beside the facts of its words and the customs of its culture.
 CREATE MACRO _na_cells_with_words(_na_cell_rows, _na_word_rows) AS TABLE
 SELECT _na_cell.*, joins_syllables OR calls_by_last AS has_one_family_name, word_reliability, initials_for_family,
@@ -69,10 +74,8 @@ _na_by_reading AS (
              ELSE -{{initials_beside_given}} END::FLOAT
             + CASE WHEN second_is_patronymic THEN {{patronymic}}
                    WHEN has_three_syllables AND NOT has_one_family_name THEN {{three_syllables_abroad}}
-                   WHEN first_is_eastern AND before_comma = 0 AND NOT has_one_family_name THEN {{family_first_abroad}}
-                   WHEN has_one_family_name AND word_count = 2
-                       THEN {{one_syllable}} * (syllable_1::INT - syllable_2::INT)
-                   ELSE 0 END::FLOAT AS form_odds
+                   ELSE _na_eastern_odds(first_is_eastern AND before_comma = 0, has_one_family_name,
+                       CASE WHEN word_count = 2 THEN syllable_1::INT - syllable_2::INT ELSE 0 END) END::FLOAT AS form_odds
     FROM _na_by_word
 )
 SELECT *,
