@@ -74,7 +74,7 @@ def test_predictions_and_its_parquet_hold_the_overrides_and_score_as_they_say(co
     assert nameatlas.predict(asked, release=corrected.release).select(columns).equals(own.select(columns))
 
 
-def test_an_override_is_the_answer_in_sql_and_in_an_export(corrected, tmp_path):
+def test_an_override_is_the_answer_in_sql_in_a_lookup_and_in_an_export(corrected, tmp_path):
     exported = tmp_path / "names.duckdb"
     assert main(["export", str(exported), "--release", str(corrected.release)]) == 0
     people = pl.DataFrame({"name": [f"{DRIFTING_NAME} Doe", SPLIT_NAME, "Zorbella"], "country": ["US", None, "RS"]})
@@ -82,6 +82,7 @@ def test_an_override_is_the_answer_in_sql_and_in_an_export(corrected, tmp_path):
         with nameatlas.connect(file) as release:
             found = release.register("people", people).sql("SELECT maleness, basis FROM score('people')").fetchall()
         assert found == [(0.25, "override"), (0.4, "override"), (0.97, "override")]
+        assert [nameatlas.lookup(*row, release=file).maleness for row in people.rows()] == [0.25, 0.4, 0.97]
 
 
 def test_explain_and_diff_show_an_override(corrected):

@@ -1,7 +1,6 @@
 -- The steps of an explanation that show the sources' rows. They come from `evidence`, which holds no private list.
 
 CREATE VIEW _na_evidence AS FROM evidence;
-CREATE TABLE IF NOT EXISTS pooled_spellings (name_key VARCHAR, spelling VARCHAR, source_id VARCHAR, relation VARCHAR);
 CREATE VIEW _na_pooled_spellings AS FROM pooled_spellings;
 CREATE VIEW _na_private_lists AS SELECT source_id FROM sources WHERE status = 'loaded' AND note LIKE 'private;%';
 
