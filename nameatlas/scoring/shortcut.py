@@ -20,16 +20,15 @@ class Shortcut:
 
     def answer(self, name: str, country: str, birth_year: str) -> tuple[Any, ...]:
         """The columns of `predict`, or none where the stages have to be run."""
-        plain = self._plain_name.fullmatch(name)
-        if not plain or (birth_year and not _YEAR.fullmatch(birth_year)):
+        if not self._plain_name.fullmatch(name) or (birth_year and not _YEAR.fullmatch(birth_year)):
             return ()
-        first, comma, second = plain.groups("")
+        first, _, second = name.replace(",", "").partition(" ")
         if self._exceptions.intersection((first.lower(), second.lower())) or not self._knows(country):
             return ()
         country_id, born = self._countries[country], int(birth_year) if birth_year else None
         if not second:
             return self._call("_na_lone_given_name", country_id, born, first)
-        reading = self._call("_na_sure_reading", country_id, first, second, bool(comma))
+        reading = self._call("_na_sure_reading", country_id, first, second, "," in name)
         return reading and self._call("_na_given_and_family_name", country_id, born, *reading)
 
     def _knows(self, country: str) -> bool:

@@ -69,6 +69,20 @@ def test_the_shortcut_takes_most_names_and_gives_the_stages_answers(release, peo
     assert quick == expected and len(quick) > len(people) / 2
 
 
+def test_so_it_does_for_the_given_names_of_every_script(release):
+    some_of_each_script = """
+        SELECT name_key AS name, coalesce(country_code, '') AS country, '' AS birth_year
+        FROM predictions WHERE hash(name_key, country_code) % 100 = 0
+        QUALIFY row_number() OVER (
+            PARTITION BY unicode(name_key) // 128, length(name_key) < 4 ORDER BY md5(name_key)) <= 12"""
+    with nameatlas.connect(release) as connection:
+        keys = connection.sql(some_of_each_script).pl()
+    quick, expected = shortcut_and_stages(
+        release, pl.concat([keys, keys.with_columns(pl.col("name").str.to_titlecase())])
+    )
+    assert quick == expected and any(not name.isascii() for name, _, _ in quick)
+
+
 def test_a_lookup_is_a_table_of_one_row_and_the_end_of_its_explanation(release, exported, people):
     for row in people.head(10).iter_slices(1):
         answer = nameatlas.lookup(*row.row(0), release=exported)

@@ -37,7 +37,7 @@ def corrected(small_release, tmp_path_factory):
     settings = copy_with(small_release, tmp_path_factory.mktemp("overrides"), ROWS)
     (outcome := build(settings, ["predictions"])).raise_on_failure()
     built = {event.step for event in outcome.of_kind("built") if not event.step.startswith("raw_")}
-    assert {"overrides"} <= built <= {"overrides", "_na_overrides", "quality_results", "release"}
+    assert {"overrides"} <= built <= {"overrides", "_na_overrides", "scoring_tables", "quality_results", "release"}
     return settings
 
 

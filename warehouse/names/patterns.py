@@ -6,6 +6,9 @@ _LETTER = "[A-Za-zÀ-ÂÄ-ÖØ-öø-įĴ-ňŊ-ž]"
 # Too long to be initials, or with a vowel and a small letter.
 _PIECE = f"(?:{_LETTER}{{4,}}|[A-Z][a-z]?[aeiouy][a-z]?|[AEIOUY][a-z]{{1,2}})"
 _WORD = f"(?:[A-Z]')?{_PIECE}(?:-{_LETTER}{{2,}})?"
+_SHORT_WORD = "(?=.*[aeiouy])[a-z]{3}"
+# Greek, Cyrillic, Armenian, Hebrew, Arabic, Devanagari, Bangla, Thai, Georgian and kana.
+_WORD_IN_ANOTHER_SCRIPT = "[ΆΈ-ώЀ-џԱ-Ֆա-ֆא-תء-يپ-ےँ-्ঁ-্ก-ฺเ-์ა-ჰぁ-ゖァ-ヺ]{2,}"
 # What UTF-8's later bytes become when they are read as Latin-1 or Windows-1252.
 _STRAY_BYTE = "[\x80-\xbfŒœŠšŸŽžƒˆ˜–—‚„†‡•…‰‹›€™‘“”]"
 
@@ -44,6 +47,7 @@ PATTERNS = {
     "scarce": r"ա-ևა-ჰሀ-ፗ\x{0900}-\x{097F}\x{0A00}-\x{0DFF}",
     # Spaces, punctuation, symbols and emoji, but for the marks that a word may hold or end in: ' / - . , &
     "symbols": r"\x00-%(-+:-@\[-`{-¿×÷՝։؛؟۔।॥\x{2000}-\x{2BFF}、-〄〈-〠\x{E000}-\x{F8FF}\x{FFFD}\x{1F000}-\x{1FAFF}",
-    "one_or_two_words": f"({_WORD})(?:(,?) ({_WORD}))?",
+    # Python reads this one. Ŀ is the one letter of a plain word that has another form in a key.
+    "shortcut_cell": f"(?=[^Ŀŀ]{{1,100}}$)(?:{_WORD}(?:,? {_WORD})?|{_SHORT_WORD}|{_WORD_IN_ANOTHER_SCRIPT})",
     "plain_cell": f"{_WORD}(?: {_WORD}){{0,3}}|{_WORD}(?: {_WORD})?, {_WORD}(?: {_WORD})?",
 }

@@ -1,10 +1,12 @@
 -- A shortcut for one name of one or two plain words. DuckDB takes some fifty times as long to plan the four stages as to
 -- read a row, and keeps no plan that reads a table. These macros give no row unless they are sure of the stages' answer.
 
-CREATE MACRO _na_shortcut_pattern() AS '{{one_or_two_words}}';
+CREATE MACRO _na_shortcut_pattern() AS '{{shortcut_cell}}';
 
 CREATE VIEW _na_shortcut_exceptions AS
-SELECT word FROM _na_roles WHERE needs_cleaning UNION SELECT name_key FROM _na_overrides;
+SELECT word FROM _na_roles WHERE needs_cleaning
+UNION ALL SELECT placeholder FROM _na_placeholders
+UNION ALL SELECT name_key FROM _na_overrides;
 
 -- The log odds that a lone cell has the family name first, before its words are seen.
 CREATE TABLE _na_lone_orders AS
