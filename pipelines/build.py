@@ -24,7 +24,14 @@ from nameatlas.pipelines.events import FINISHED, Event, following
 from nameatlas.pipelines.executor import steps_at_once
 from nameatlas.pipelines.graph import graph as full_graph
 from nameatlas.pipelines.instance import open_instance
-from nameatlas.pipelines.jobs import closing_keys, job_definitions, job_name, publishing, step_asset_names
+from nameatlas.pipelines.jobs import (
+    closing_keys,
+    job_definitions,
+    job_name,
+    publishing,
+    step_asset_names,
+    table_definitions,
+)
 from nameatlas.pipelines.liveness import fail_killed_runs, marked_alive
 from nameatlas.pipelines.location import job_origin
 from nameatlas.pipelines.staleness import up_to_date
@@ -69,12 +76,11 @@ def build(
     After a `KeyboardInterrupt` steps may still be running, and only the end of the process stops them.
     """
     forget_network_faults()
-    builder = _Builder(settings, make_graph, listen)
-    chosen = builder.graph.runs(parts or settings.parts)
+    builder = _Builder(settings, parts or settings.parts, make_graph, listen)
     try:
         with _one_build_at_a_time(settings, listen), open_instance(settings) as instance:
             fail_killed_runs(settings.home, instance)
-            builder.run_parts(chosen, instance)
+            builder.run_parts(builder.parts, instance)
     except DBAPIError as error:
         builder.record(Event("failed", text=f"Dagster can't record the run: {error.orig}"))
     except (NameAtlasError, OSError) as error:
@@ -84,10 +90,12 @@ def build(
 
 
 class _Builder:
-    def __init__(self, settings: Settings, make_graph: GraphFactory, listen: Listener) -> None:
+    def __init__(self, settings: Settings, parts: Sequence[str], make_graph: GraphFactory, listen: Listener) -> None:
         self.settings, self.make_graph, self.listen = settings, make_graph, listen
         self.graph = make_graph(settings)
-        self.jobs = job_definitions(self.graph, settings).get_repository_def()
+        self.parts = self.graph.runs(parts)
+        define = table_definitions if self.parts == [TABLES] else job_definitions
+        self.jobs = define(self.graph, settings).get_repository_def()
         self.outcome, self.id = Outcome(), uuid.uuid4().hex
 
     def record(self, event: Event) -> None:

@@ -62,6 +62,17 @@ def job_definitions(graph: Graph, settings: Settings) -> dg.Definitions:
     )
 
 
+def table_definitions(graph: Graph, settings: Settings) -> dg.Definitions:
+    """The job of the team's tables alone, which is defined without working out the version of every step."""
+    tidy_proxy_variables()
+    return dg.Definitions(
+        assets=graph.extras[TABLES],
+        jobs=[dg.define_asset_job(job_name(TABLES), sorted(closing_keys(graph, TABLES, settings)))],
+        resources={"nameatlas": settings_resource(settings)},
+        executor=_executor(settings),
+    )
+
+
 def _executor(settings: Settings) -> dg.ExecutorDefinition:
     if settings.executor == "celery":
         from nameatlas.pipelines.workers import executor

@@ -1,5 +1,7 @@
-"""Installed away from the checkout, it still has every file that a build needs."""
+"""Installed away from the checkout, it still has every file that it needs to build, export and score."""
 
+import csv
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -14,7 +16,7 @@ ROOT = Path(__file__).parents[1]
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_installed_copy_builds_and_answers(origin, tmp_path):
+def test_an_installed_copy_builds_exports_and_scores(origin, tmp_path):
     pip = [sys.executable, "-m", "pip", "--quiet"]
     source = f"git+{ROOT.as_uri()}"
     if origin == "wheel":
@@ -30,5 +32,9 @@ def test_an_installed_copy_builds_and_answers(origin, tmp_path):
     options = {"env": small_environment(folder), "cwd": folder, "check": True, "text": True, "stdout": subprocess.PIPE}
     command = tmp_path / "env/bin/nameatlas"
     subprocess.run([command, "build", "predictions"], **options)
-    assert ",female," in subprocess.run([command, "lookup", "Brama", "--country", "US"], **options).stdout
+    subprocess.run([command, "export", "names.duckdb"], **options)
+    shutil.rmtree(folder / "home")
+    (folder / "people.csv").write_text("name,country\nAndrevi Kol,DE\nAndrevi Kol,IT\n")
+    scored = subprocess.run([command, "predict", "people.csv", "--release", "names.duckdb"], **options).stdout
+    assert [row["perceived_gender"] for row in csv.DictReader(scored.splitlines())] == ["female", "male"]
     assert (packages / "nameatlas/web/static/style.css").exists()

@@ -22,6 +22,8 @@ def quoted_list(names: Iterable[str]) -> str:
 class Database(ABC):
     """A table's name is given as `full_name` returns it."""
 
+    ROW_NUMBER = "row_number() OVER ()"
+
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
 

@@ -17,6 +17,8 @@ _SESSION = (
     "SET LOCAL client_encoding = 'UTF8'",
     "SET LOCAL standard_conforming_strings = on",
     "SET LOCAL DateStyle = 'ISO'",
+    # Temporary tables have no statistics, so the planner would take every join for one that is worth compiling.
+    "SET LOCAL jit = off",
 )
 # While ALTER TABLE waits for one reader, all the others wait for it.
 _LONGEST_WAIT_TO_ALTER = "30s"

@@ -10,6 +10,8 @@ from nameatlas.warehouse.errors import NameAtlasError
 
 
 class Snowflake(Database):
+    ROW_NUMBER = "row_number() OVER (ORDER BY seq8())"  # it insists on an order
+
     @staticmethod
     def connect(address: str) -> Connection:
         try:

@@ -24,7 +24,7 @@ class Staging:
     def __init__(self, database: Database, query: str, added: Sequence[str]) -> None:
         """Runs the query. `added` are the columns that its rows will gain."""
         self._database = database
-        numbered = f"SELECT row_number() OVER (ORDER BY (SELECT 1)) AS {quoted(ROW)}, people.* FROM ({query}) AS people"
+        numbered = f"SELECT {database.ROW_NUMBER} AS {quoted(ROW)}, people.* FROM ({query}) AS people"
         database.make_temporary(_ROWS, numbered)
         self._schema = database.schema(_ROWS)
         self.columns: list[str] = self._schema.names[1:]
