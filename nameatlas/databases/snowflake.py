@@ -1,5 +1,6 @@
 """Snowflake, where every CREATE commits. One statement therefore replaces the table and its comment."""
 
+import os
 from collections.abc import Sequence
 
 import pyarrow as pa
@@ -10,10 +11,12 @@ from nameatlas.warehouse.errors import NameAtlasError
 
 
 class Snowflake(Database):
-    ROW_NUMBER = "row_number() OVER (ORDER BY seq8())"  # it insists on an order
+    ROW_NUMBER = "row_number() OVER (ORDER BY NULL)"  # it insists on an order
 
     @staticmethod
     def connect(address: str) -> Connection:
+        # Or the driver asks each cloud's metadata service where it runs, and reports that.
+        os.environ.setdefault("SNOWFLAKE_DISABLE_PLATFORM_DETECTION", "true")
         try:
             from adbc_driver_snowflake import dbapi
         except ImportError:
