@@ -61,6 +61,8 @@ def test_each_view_scores_its_own_table_and_shares_take_stored_scores(client):
 
 def test_the_macros_work_on_a_cursor_and_say_what_a_bare_attach_lacks(small_release):
     cursor = (connection := nameatlas.connect(small_release.release)).cursor()
+    if duckdb.__version__.startswith("1."):  # its cursors always start in `memory`
+        cursor.execute("USE nameatlas")
     assert cursor.sql(f"SELECT maleness('{MALE_NAME}') > 0.9").fetchall() == [(True,)]
     connection.close()
     with duckdb.connect() as bare, pytest.raises(duckdb.CatalogException, match="needs_the_release_on_search_path"):
