@@ -20,8 +20,8 @@ WITH totals AS NOT MATERIALIZED (
         GROUP BY unit, country_code, CASE kind WHEN 'residents' THEN source_id || origin END
     ) GROUP BY ALL
 ), listed AS (
-    SELECT unit, country_code, _na_sum(size * male_share) / _na_sum(size) AS male_share, _na_sum(size) AS bearers,
-        _na_sum(people) AS people
+    SELECT unit, country_code, source_id, _na_sum(size * male_share) / _na_sum(size) AS male_share,
+        _na_sum(size) AS bearers, _na_sum(people) AS people
     FROM (SELECT *, listed_bearers(frequency, people) AS size, unnest(units_of(name_key)) AS unit
           FROM totals WHERE NOT is_count AND country_code IS NOT NULL)
     GROUP BY unit, country_code, source_id, origin
@@ -33,7 +33,10 @@ WITH totals AS NOT MATERIALIZED (
 )
 SELECT unit, country_code, 'count' AS channel, male_share, sqrt(people) AS mass, people, people AS bearers FROM counted
 UNION ALL
-SELECT unit, country_code, 'listing', male_share, ln(1 + bearers) / 3, people, bearers FROM listed
+-- A list that says the very same in several countries of a culture has said it once, of a region.
+SELECT unit, country_code, 'listing', male_share,
+    ln(1 + bearers) / 3 / count(*) OVER (PARTITION BY unit, source_id, culture, male_share, bearers), people, bearers
+FROM listed JOIN places USING (country_code)
 UNION ALL
 SELECT unit, country_code, 'web', male_share, bearers / total * ln(1 + total) / 2, 0, bearers
 FROM web JOIN (SELECT unit, _na_sum(bearers) AS total FROM web GROUP BY ALL) USING (unit)
