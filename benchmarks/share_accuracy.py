@@ -1,8 +1,8 @@
 """How close `share` comes to the true share of women in samples of a labelled list.
 
-    python benchmarks/share_accuracy.py FILE [--samples 500]
+    python benchmarks/share_accuracy.py FILE... [--samples 500]
 
-FILE is a CSV file with the columns name, country and gender (M or F). Figures are in percentage points.
+A FILE is one of the labelled lists of accuracy.py, with countries. Figures are in percentage points.
 """
 
 import argparse
@@ -52,10 +52,9 @@ def report(file: Path, count: int) -> Iterator[dict[str, object]]:
     east_asian = pl.col("country_code").is_in(EAST_ASIA)
     rng = np.random.default_rng(0)
     for label, where, size, shares in [
-        ("whole", True, 2000, USUAL_SHARES),
-        ("half never studied", ~pl.col("studied"), 2000, USUAL_SHARES),
-        ("whole", True, 30, (0, *USUAL_SHARES, 1)),
-        ("East Asia", east_asian, 500, USUAL_SHARES),
+        (file.stem, True, 2000, USUAL_SHARES),
+        (file.stem, True, 30, (0, 0.1, 0.5, 1)),
+        (f"{file.stem}, East Asia", east_asian, 500, USUAL_SHARES),
     ]:
         pool = people.filter(where).select("row", "name", "country", "maleness", "is_woman")
         for share in shares if pool["is_woman"].n_unique() == 2 else ():
@@ -65,7 +64,7 @@ def report(file: Path, count: int) -> Iterator[dict[str, object]]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path)
+    parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--samples", type=int, default=500)
     arguments = parser.parse_args()
-    print(markdown_table(pl.DataFrame(report(arguments.file, arguments.samples))))
+    print(markdown_table(pl.DataFrame([row for file in arguments.files for row in report(file, arguments.samples)])))

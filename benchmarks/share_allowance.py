@@ -14,6 +14,7 @@ from scipy.special import logit
 from nameatlas.models.maleness.character_net import CharacterNet
 from nameatlas.models.maleness.pooling.model import Pooling
 from nameatlas.models.maleness.pooling.questions import Questions, placed_names
+from nameatlas.warehouse.names.countries import countries
 from nameatlas.warehouse.names.normalisation import engine
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.steps.store import Store
@@ -21,6 +22,7 @@ from nameatlas.warehouse.steps.work import markdown_table
 from nameatlas.warehouse.tables.evidence import SPLITS
 
 FEWEST_NAMES = 200
+ERRORS = ("shift", "stretch", "confident_error")
 
 
 def held_out_rows(store: Store) -> pl.DataFrame:
@@ -58,7 +60,21 @@ def lean(rows: pl.DataFrame) -> dict[str, float]:
     }
 
 
+def summary(rows: pl.DataFrame) -> pl.DataFrame:
+    """The root mean square of each error, and its correlation between lists of different naming cultures."""
+    lists = [each for each in rows.partition_by("country_code", "hides_web") if len(each) >= FEWEST_NAMES]
+    leans = pl.DataFrame([lean(each) | {"country_code": each["country_code"][0]} for each in lists])
+    errors = leans.join(countries().select("country_code", "culture"), on="country_code").unpivot(
+        ERRORS, index="culture", variable_name="error"
+    )
+    pairs = errors.join(errors, on="error").filter(pl.col("culture") != pl.col("culture_right"))
+    shared = pairs.group_by("error").agg(covariance=(pl.col("value") * pl.col("value_right")).mean())
+    own = errors.group_by("error").agg(variance=(pl.col("value") ** 2).mean(), mean=pl.mean("value"), lists=pl.len())
+    variance, covariance = pl.col("variance"), pl.col("covariance")
+    return own.join(shared, on="error").select(
+        "error", "lists", "mean", root_mean_square=variance.sqrt(), correlation=covariance / variance
+    )
+
+
 if __name__ == "__main__":
-    lists = held_out_rows(Store(Settings.load().home)).partition_by("country_code", "hides_web")
-    leans = pl.DataFrame([lean(rows) for rows in lists if len(rows) >= FEWEST_NAMES])
-    print(markdown_table(leans.select((pl.all() ** 2).mean().sqrt(), lists=pl.len())))
+    print(markdown_table(summary(held_out_rows(Store(Settings.load().home)))))

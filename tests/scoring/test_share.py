@@ -16,7 +16,8 @@ def planted(groups, size, share, strength, shift=0.0):
     women = rng.random(len(rows)) < share
     log_odds = rng.normal(np.where(women, -strength, strength), np.sqrt(2 * strength)) + shift
     maleness = (1 / (1 + np.exp(-log_odds))).clip(1e-4, 1 - 1e-4)
-    return pl.DataFrame({"_na_group": rows // size, "given_name": rows, "maleness": maleness, "woman": women})
+    people = pl.DataFrame({"_na_group": rows // size, "given_name": rows, "maleness": maleness, "woman": women})
+    return people.with_columns(country_code=pl.lit(None, pl.String))
 
 
 @pytest.fixture
@@ -57,6 +58,16 @@ def test_the_interval_allows_for_scores_that_lean_one_way(estimate):
     found = estimate(planted(10, 20_000, 0.3, MURKY, shift=0.3))
     assert (found["true"] - found["female_share"]).min() > 0.04
     assert coverage(found) == 1
+
+
+def test_errors_of_different_cultures_partly_cancel(estimate):
+    people = planted(1, 20_000, 0.3, MURKY)
+    one, neighbours, apart = (
+        width(estimate(people.with_columns(country_code=np.resize(codes, len(people)))))
+        for codes in (["US"], ["US", "GB", "AU", "CA"], ["US", "JP", "FI", "IN"])
+    )
+    assert one == neighbours == width(estimate(people))
+    assert apart == pytest.approx(one / 2, rel=0.1)
 
 
 def test_one_name_repeated_is_no_proof(estimate):

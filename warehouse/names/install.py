@@ -5,12 +5,12 @@ import duckdb
 from nameatlas.warehouse.names.normalisation import install_normalisation
 from nameatlas.warehouse.names.places import install_countries
 from nameatlas.warehouse.names.stages.macros import install_stages
-from nameatlas.warehouse.sql import read_sql
+from nameatlas.warehouse.sql import read_sql, read_values
 
 
 def install(connection: duckdb.DuckDBPyConnection) -> None:
     install_normalisation(connection)
     install_countries(connection)
     connection.execute(read_sql(__file__, "lists.sql"))
-    connection.execute(read_sql(__file__, "share.sql"))
+    connection.execute(read_sql(__file__, "share.sql", read_values(__file__, "share.toml")))
     install_stages(connection)
