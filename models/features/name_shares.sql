@@ -27,7 +27,8 @@ WITH stated AS (
     SELECT popularity_rank, country_code, _na_sum(weight * share) AS amount
     FROM stated JOIN source_weights USING (name_key, source) GROUP BY ALL
 )
-SELECT popularity_rank, country_code, amount / _na_sum(amount) OVER (PARTITION BY popularity_rank) AS country_share
+SELECT popularity_rank, country_code,
+    amount / sum(_na_exact(amount)) OVER (PARTITION BY popularity_rank)::DOUBLE AS country_share
 FROM weighed;
 
 CREATE TEMP VIEW described_names AS

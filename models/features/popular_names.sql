@@ -20,7 +20,8 @@ FROM ranks ANTI JOIN other_words USING (name_key) WHERE is_spelt_as_a_name(name_
 -- But a register that holds both spellings, as Sweden's does Linnea and Linnéa, knows them to be two.
 CREATE TEMP TABLE usual_spellings AS
 WITH shares AS (
-    SELECT *, bearers / _na_sum(bearers) OVER (PARTITION BY folded_key, country_code, list) AS share FROM name_ranks
+    SELECT *, bearers / sum(_na_exact(bearers)) OVER (PARTITION BY folded_key, country_code, list)::DOUBLE AS share
+    FROM name_ranks
 ), told_apart AS (
     SELECT folded_key, country_code FROM shares WHERE list <> 'web' AND name_key = folded_key AND share < 1
 )
