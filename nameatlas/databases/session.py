@@ -1,6 +1,5 @@
 """Opening a team's database, with its errors cleared of passwords and rows."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -28,8 +27,8 @@ _SAFE_CLASSES = {
     "55": "object's state",
     "57": "intervention",
 }
-# A query may hold names or keys. The driver quotes it before or after the server's message, and the server within it.
-_QUOTED_QUERY = re.compile(r"^(?s:.*)ERROR:|LINE \d+:.*\n *\^|(?:Query was|CONTEXT|QUERY):(?s:.*)")
+# PostgreSQL's own words. The driver's text adds the query, which may hold names or keys.
+_MESSAGE_FIELDS = (b"PG_DIAG_MESSAGE_PRIMARY", b"PG_DIAG_MESSAGE_DETAIL", b"PG_DIAG_MESSAGE_HINT")
 
 
 @contextmanager
@@ -60,4 +59,6 @@ def _explained(error: adbc.Error, address: Address) -> str:
 
 
 def _message(error: adbc.Error, address: Address) -> str:
-    return " ".join(_QUOTED_QUERY.sub("", address.without_secrets(str(error))).split())
+    details = dict(error.details)
+    text = ". ".join(details[name].decode(errors="replace") for name in _MESSAGE_FIELDS if name in details)
+    return " ".join(address.without_secrets(text or str(error)).split())
