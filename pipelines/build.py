@@ -20,6 +20,7 @@ from nameatlas.assets.keys import asset_key
 from nameatlas.assets.release import summary_steps
 from nameatlas.assets.runs import BUILD_TAG, PART_TAG
 from nameatlas.assets.settings_resource import launchpad_values
+from nameatlas.pipelines.connections import kept_connections
 from nameatlas.pipelines.events import FINISHED, Event, following
 from nameatlas.pipelines.executor import steps_at_once
 from nameatlas.pipelines.graph import graph as full_graph
@@ -78,7 +79,7 @@ def build(
     forget_network_faults()
     builder = _Builder(settings, parts or settings.parts, make_graph, listen)
     try:
-        with _one_build_at_a_time(settings, listen), open_instance(settings) as instance:
+        with _one_build_at_a_time(settings, listen), open_instance(settings) as instance, kept_connections(instance):
             fail_killed_runs(settings.home, instance)
             builder.run_parts(builder.parts, instance)
     except DBAPIError as error:

@@ -22,6 +22,7 @@ from dagster._core.execution.plan.objects import step_failure_event_from_exc_inf
 from dagster._core.execution.retries import RetryMode
 from dagster._utils.interrupts import check_captured_interrupt
 
+from nameatlas.pipelines.connections import kept_connections
 from nameatlas.pipelines.imports import import_one_at_a_time
 from nameatlas.pipelines.liveness import marked_alive
 from nameatlas.warehouse.connection import open_duckdb
@@ -70,7 +71,7 @@ class _ThreadExecutor(dg.Executor):
             dagster_run=plan_context.dagster_run,
             instance=plan_context.instance,
         )
-        with marked_alive(self.home, plan_context.run_id):
+        with marked_alive(self.home, plan_context.run_id), kept_connections(plan_context.instance):
             yield from ExecuteRunWithPlanIterable(execution_plan, self._run_steps, resources)
 
     def _run_steps(self, job_context: Any, execution_plan: Any) -> Iterator[dg.DagsterEvent]:
