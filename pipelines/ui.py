@@ -3,10 +3,14 @@
 import logging
 import socket
 import sys
-from contextlib import ExitStack
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
 
 import dagster as dg
 import uvicorn
+from dagster._core.errors import DagsterUserCodeUnreachableError
 from dagster._core.workspace.context import WorkspaceProcessContext
 from dagster._core.workspace.load_target import ModuleTarget
 from dagster._daemon.controller import DagsterDaemonController, create_daemons_from_instance
@@ -24,6 +28,7 @@ from nameatlas.warehouse.releases.archive import REPORT, Archive
 from nameatlas.warehouse.settings import Settings
 
 HOST = "127.0.0.1"  # the UI has no login, and can launch runs
+_PING_SECONDS = 15
 _CLOSING_SECONDS = 2  # an open page never closes its connection
 
 
@@ -43,10 +48,35 @@ def serve(settings: Settings, port: int, module: str = MODULE) -> None:
         )
         daemons = [stack.enter_context(daemon) for daemon in create_daemons_from_instance(instance)]
         stack.enter_context(DagsterDaemonController(workspace, daemons))
+        stack.enter_context(_reviving_the_code_server(workspace))
         app = create_app_from_workspace_process_context(workspace)
         app.routes.insert(0, _reports(Archive(settings.home)))
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_CLOSING_SECONDS)
         uvicorn.Server(config).run([listener])
+
+
+@contextmanager
+def _reviving_the_code_server(workspace: WorkspaceProcessContext) -> Iterator[None]:
+    """It ends itself if the machine sleeps for a minute, and no schedule or sensor runs without it."""
+    done = threading.Event()
+
+    def watch() -> None:
+        while not done.wait(_PING_SECONDS):
+            if not _answers(workspace.get_current_workspace().code_location_entries[LOCATION].code_location):
+                workspace.reload_code_location(LOCATION)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+def _answers(location: Any) -> bool:
+    try:
+        return bool(location and location.client.ping("ping"))
+    except DagsterUserCodeUnreachableError:
+        return False
 
 
 def _listening(port: int) -> socket.socket:
