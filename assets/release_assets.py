@@ -20,7 +20,7 @@ from nameatlas.assets.catch_up import catch_up
 from nameatlas.assets.graph import Graph
 from nameatlas.assets.keys import asset_key, op_name
 from nameatlas.assets.release import GROUP, RELEASE, publish, release_version, summary_steps
-from nameatlas.assets.reporting import check_specs, not_built, observed, results
+from nameatlas.assets.reporting import check_results, check_specs, not_built, observed, results
 from nameatlas.assets.runs import build_id, explained, for_its_reader
 from nameatlas.assets.step import is_asset
 from nameatlas.assets.step_assets import asset_spec
@@ -29,6 +29,7 @@ from nameatlas.warehouse.releases.drift import DriftError
 from nameatlas.warehouse.releases.manifest import Manifest
 from nameatlas.warehouse.releases.selection import MAIN_PART, parts_held
 from nameatlas.warehouse.settings import Settings
+from nameatlas.warehouse.steps.store import Store
 from nameatlas.warehouse.steps.work import markdown_table
 
 REPORTS_ROUTE = "/nameatlas/reports"  # served by `nameatlas ui`
@@ -61,16 +62,21 @@ def release_assets(graph: Graph, settings: Settings) -> dg.AssetsDefinition:
         required_resource_keys={"nameatlas"},
     )
     def release(context: dg.OpExecutionContext) -> Iterator[Any]:
-        selected = {each.path[-1] for each in context.selected_asset_keys}
+        settings, selected = context.resources.nameatlas, {each.path[-1] for each in context.selected_asset_keys}
         others = [part for part in graph.parts if part != MAIN_PART and released_part(part) in selected]
         with explained(context), _one_at_a_time:
-            insisted = context.resources.nameatlas.parts or [MAIN_PART, *others]
+            insisted = settings.parts or [MAIN_PART, *others]
             yield from catch_up(context, graph, [name for part in insisted for name in graph.final_assets(part)])
+            # The UI can launch an asset's checks without it. They then speak of what there is.
             for step in summaries:
                 if step.output.name in selected:
-                    yield from results(context, step, *step.run(context.resources.nameatlas), graph)
+                    yield from results(context, step, *step.run(settings), graph)
+                elif record := Store(settings.home).record(step.output.name):
+                    yield from check_results(context, step, record)
             if RELEASE in selected:
                 yield from _publish(context, graph)
+            elif live := Archive(settings.home).current():
+                yield from _release_checks(context, live, has_drifted=bool(live.drift.get("accepted")))
             for part in others:
                 yield from _report_part(context, part)
 
@@ -116,8 +122,11 @@ def _publish(context: dg.OpExecutionContext, graph: Graph) -> Iterator[Any]:
         yield from observed(key, metadata)
     else:
         yield dg.MaterializeResult(asset_key=key, metadata=metadata, data_version=dg.DataVersion(str(manifest.id)))
-    warns = dg.AssetCheckSeverity.WARN
-    has_drifted = is_new and manifest.drift.get("accepted")
+    yield from _release_checks(context, manifest, has_drifted=is_new and bool(manifest.drift.get("accepted")))
+
+
+def _release_checks(context: dg.OpExecutionContext, manifest: Manifest, has_drifted: bool) -> Iterator[Any]:
+    warns, is_held = dg.AssetCheckSeverity.WARN, Archive(context.resources.nameatlas.home).state().held
     hold = f"Release {manifest.id} stays live until `nameatlas rollback --lift`." if is_held else None
     yield from _check(context, "drift", passed=not has_drifted, severity=warns, metadata=manifest.drift)
     yield from _check(context, "not_held", passed=not is_held, severity=warns, description=hold)

@@ -41,17 +41,37 @@ def results(context: dg.OpExecutionContext, step: Step, record: Record, reused: 
     """The events of a step that is an asset. It fails if a check did."""
     settings = context.resources.nameatlas
     key, metadata = asset_key(record.name, settings), built_metadata(record, Store(settings.home), reused)
-    specs = [spec for spec in check_specs(step, settings) if spec.key in context.selected_asset_check_keys]
     if record.absent:
+        if (first := _first_left_out(step, graph, Store(settings.home))) != record.name:
+            metadata["because of"] = dg.MetadataValue.asset(asset_key(first, settings))
         yield from not_built(context, key, metadata)
-        yield from (dg.Output(None, spec.get_python_identifier()) for spec in specs)  # so the checks show as skipped
+        # Outputs without results, so that the checks show as skipped.
+        yield from (dg.Output(None, spec.get_python_identifier()) for spec in _selected_checks(context, step))
         return
     if not record.failures:
         yield dg.MaterializeResult(asset_key=key, metadata=metadata, data_version=dg.DataVersion(record.digest))
-    outcomes = check_outcomes(record)
-    yield from (dg.AssetCheckResult(asset_key=key, check_name=spec.name, **outcomes[spec.name]) for spec in specs)
+    yield from check_results(context, step, record)
     yield from _blamed_sources(step, record, graph, settings)
     require_passed(record)
+
+
+def check_results(context: dg.OpExecutionContext, step: Step, record: Record) -> Iterator[dg.AssetCheckResult]:
+    outcomes = check_outcomes(record)
+    for spec in _selected_checks(context, step):
+        yield dg.AssetCheckResult(asset_key=spec.asset_key, check_name=spec.name, **outcomes[spec.name])
+
+
+def _selected_checks(context: dg.OpExecutionContext, step: Step) -> list[dg.AssetCheckSpec]:
+    specs = check_specs(step, context.resources.nameatlas)
+    return [spec for spec in specs if spec.key in context.selected_asset_check_keys]
+
+
+def _first_left_out(step: Step, graph: Graph, store: Store) -> str:
+    """A step that lacks an input repeats that input's reason, which may be about a source far upstream."""
+    for each in step.inputs:
+        if (record := store.record(each.name)) and record.absent:
+            return _first_left_out(graph.steps[each.name], graph, store)
+    return step.output.name
 
 
 def require_passed(record: Record) -> None:

@@ -108,6 +108,15 @@ def test_the_release_launched_alone_in_dagster_publishes_nothing_that_failed(toy
     assert live_release(toy) == 1
 
 
+def test_the_checks_of_the_release_can_be_executed_alone(toy):
+    job = job_definitions(toy_graph(toy), toy).resolve_implicit_global_asset_job_def()
+    names = [("release", "not_held"), ("quality_results", "declared_expectations")]
+    checks = {dg.AssetCheckKey(dg.AssetKey(asset), check) for asset, check in names}
+    result = job.get_subset(asset_selection=set(), asset_check_selection=checks).execute_in_process()
+    assert {each.asset_check_key for each in result.get_asset_check_evaluations() if each.passed} == checks
+    assert result.get_asset_materialization_events() == []
+
+
 def test_the_launchpad_overrides_a_setting_for_one_run(toy):
     job = job_definitions(toy_graph(toy), toy).resolve_implicit_global_asset_job_def()
     config = {"resources": {"nameatlas": {"config": {"exclude": "north, east"}}}}
