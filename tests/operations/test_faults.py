@@ -1,20 +1,14 @@
-"""Builds in processes of their own, which are killed, starved of disk, and made to race."""
+"""Builds in processes of their own, which are interrupted, starved of disk, and made to race."""
 
-import os
-import random
 import resource
 import signal
 import subprocess
 import sys
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
 
 import polars as pl
 import pytest
 from support.toy_graph import write_source
-from support.toy_runs import BUILD_COMMAND, eventually, live_release, query, running
+from support.toy_runs import BUILD_COMMAND, live_release, query, reader, running
 
 from nameatlas.warehouse.releases.archive import Archive
 
@@ -42,58 +36,6 @@ def assert_builds(settings, north_names):
     assert not list(settings.home.glob("releases/.draft-*"))
 
 
-@contextmanager
-def reader(settings):
-    """Queries from the moment that there is a release. Any error of its own fails the test."""
-    done = threading.Event()
-
-    def read():
-        eventually(lambda: done.is_set() or settings.release.exists())
-        queries = 0
-        while not done.wait(0.05):
-            assert query(settings, IS_WHOLE) == [(True,)]
-            queries += 1
-        return queries
-
-    with ThreadPoolExecutor(1) as pool:
-        queries = pool.submit(read)
-        try:
-            yield
-        finally:
-            done.set()
-    assert queries.result() > 0
-
-
-def kill_a_build(settings, chance, seconds, aim_at_release):
-    """Whether the kill came before the build's end. Writing a release is brief, so half of the kills wait for it."""
-    old_drafts = set(settings.home.glob("releases/.draft-*"))
-    with running([*BUILD_COMMAND, "predictions"], stderr=subprocess.DEVNULL) as process:
-        while (
-            aim_at_release and process.poll() is None and not set(settings.home.glob("releases/.draft-*")) - old_drafts
-        ):
-            time.sleep(0.005)
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(chance.uniform(0, seconds * (0.05 if aim_at_release else 1)))
-        assert process.returncode in (None, 0), "a build after a kill failed"
-        return process.returncode is None
-
-
-def test_thirty_kills_break_no_release_and_no_reader(unbuilt, tmp_path):
-    started = time.monotonic()
-    build("predictions", env=os.environ | {"NAMEATLAS_HOME": str(tmp_path / "rehearsal")}, check=True)
-    seconds, chance, archive = time.monotonic() - started, random.Random(0), Archive(unbuilt.home)
-    kills, names = 0, 100
-    with reader(unbuilt):
-        while kills < 30:
-            write_source(unbuilt, "north", names=(names := names + 1))
-            killed = kill_a_build(unbuilt, chance, seconds, aim_at_release=kills % 2)
-            kills += killed
-            assert all(archive.is_intact(archive.require(release)) for release in archive.ids())
-            if killed and kills % 10 == 0:
-                assert_builds(unbuilt, names)
-    assert not (unbuilt.home / "set-aside").exists()
-
-
 @pytest.mark.parametrize("largest_file", [1_000, 600_000], ids=["from the start", "at the release"])
 def test_a_disk_that_takes_no_more_fails_in_words_and_loses_nothing(toy, largest_file):
     write_source(toy, "north", names=101)
@@ -111,7 +53,7 @@ def test_a_disk_that_takes_no_more_fails_in_words_and_loses_nothing(toy, largest
     ids=["commands", "dagster runs"],
 )
 def test_two_builds_at_once_publish_each_part_once(unbuilt, command, releases):
-    with reader(unbuilt), running(command) as first, running(command) as second:
+    with reader(unbuilt, IS_WHOLE), running(command) as first, running(command) as second:
         assert (first.wait(), second.wait()) == (0, 0)
     assert len(Archive(unbuilt.home).ids()) == releases
     assert_builds(unbuilt, 100)

@@ -3,30 +3,28 @@
 import gc
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 
 import dagster as dg
 import pytest
-from support.mirror import small_settings
+from support.dagster_ui import ALL_ASSETS, REAL, dagster_ui
+from support.feature_world import write_inputs, write_model
+from support.mirror import small_environment, small_settings
+from support.postgres import postgres_server
 from support.toy_runs import BUILD_COMMAND, assert_same_predictions, eventually, free_port, is_listening, query, running
 
+from nameatlas.assets.keys import step_name
 from nameatlas.cli.main import main
 from nameatlas.pipelines.build import build
 from nameatlas.pipelines.instance import open_instance
+from nameatlas.warehouse.steps.store import Store
+from nameatlas.warehouse.tables.features import EMBEDDING_SHARDS
 
 pytestmark = pytest.mark.services
 WORKER = [sys.executable, "-m", "nameatlas", "worker"]
-
-
-def postgres_program(name):
-    """Debian keeps the server's programs off the PATH."""
-    return shutil.which(name) or max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
 
 
 @pytest.fixture
@@ -40,20 +38,8 @@ def redis_url(tmp_path):
 
 @pytest.fixture
 def postgres_url():
-    user, port = ("nobody" if os.geteuid() == 0 else None), str(free_port())  # the server refuses to run as root
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-        options = {"user": user, "cwd": folder}
-        initdb = [postgres_program("initdb"), "-D", "data", "-U", "dagster", "-A", "trust", "-E", "UTF8", "--no-sync"]
-        subprocess.run(initdb, check=True, **options)
-        server = [postgres_program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", folder, "-F"]
-        with running(server, **options) as process:
-            ready = [postgres_program("pg_isready"), "-h", "127.0.0.1", "-p", port, "-U", "dagster", "-d", "postgres"]
-            eventually(lambda: subprocess.run(ready).returncode == 0)
-            yield f"postgresql://dagster:hunter2@127.0.0.1:{port}/postgres"
-            process.send_signal(signal.SIGINT)
-            process.wait()
+    with postgres_server() as url:
+        yield url
 
 
 def test_two_workers_survive_the_loss_of_one_and_agree_with_one_process(
@@ -105,10 +91,29 @@ def test_the_real_graph_gives_the_same_predictions_on_workers(
     assert_same_predictions(settings, small_release)
 
 
+def test_a_run_from_the_ui_gives_the_embedding_shards_to_workers(tmp_path, redis_url, postgres_url, monkeypatch):
+    monkeypatch.setattr(os, "environ", os.environ.copy())  # opening the instance leaves its URL there
+    scale_out = {"executor": "celery", "broker_url": redis_url, "instance_url": postgres_url}
+    changes = scale_out | {"embedding_model": write_model(tmp_path / "model")}
+    settings, variables = small_settings(tmp_path, **changes), small_environment(tmp_path, **changes)
+    write_inputs(settings)
+    with (
+        running(WORKER, variables) as first,
+        running(WORKER, variables) as second,
+        dagster_ui(REAL, variables, tmp_path) as ui,
+    ):
+        run = ui.launch(ALL_ASSETS, ["name_prevalence", "embedding_model", "name_embeddings", "name_features"])
+        assert ui.outcome(run) == "SUCCESS"
+        ui.open(f"runs/{run}", "Success", "name_embeddings_shard_0")
+    assert {worker_of(settings, shard.name) for shard in EMBEDDING_SHARDS} <= {first.pid, second.pid}
+    assert Store(settings.home).record("name_features").row_count == settings.feature_names
+
+
 def worker_of(settings, step):
     with open_instance(settings) as instance:
         entries = instance.all_logs(instance.get_runs()[0].run_id, dg.DagsterEventType.ENGINE_EVENT)
-    handovers = [entry.dagster_event.engine_event_data.metadata for entry in entries if entry.step_key == step]
+    events = [entry.dagster_event for entry in entries if step_name(entry.step_key or "", settings) == step]
+    handovers = [event.engine_event_data.metadata for event in events]
     name = next(each["Celery worker"].value for each in handovers if "Celery worker" in each)
     return int(re.match(r"nameatlas-(\d+)@", name)[1])
 

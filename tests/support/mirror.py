@@ -45,7 +45,7 @@ def small_environment(tmp_path, **changes):
         lines += [f"[sources.{source_id}]", *_toml_lines(entry)]
     (tmp_path / "nameatlas.toml").write_text("\n".join(lines) + "\n", encoding="utf-8")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("NAMEATLAS_")}
-    return inherited | {f"NAMEATLAS_{name.upper()}": str(values[name]) for name in ("folder", "home", "mirror")}
+    return inherited | {f"NAMEATLAS_{name.upper()}": str(values[name] or "") for name in ("folder", "home", "mirror")}
 
 
 def _toml_lines(values):

@@ -4,8 +4,10 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -77,6 +79,28 @@ def eventually(probe, seconds=240):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.2)
     return found
+
+
+@contextmanager
+def reader(settings, condition):
+    """Asks whether the SQL condition holds, from the moment that there is a release. Any error fails the test."""
+    done = threading.Event()
+
+    def read():
+        eventually(lambda: done.is_set() or settings.release.exists())
+        queries = 0
+        while not done.wait(0.2):
+            assert query(settings, condition) == [(True,)]
+            queries += 1
+        return queries
+
+    with ThreadPoolExecutor(1) as pool:
+        queries = pool.submit(read)
+        try:
+            yield
+        finally:
+            done.set()
+    assert queries.result() > 0
 
 
 def free_port():

@@ -1,0 +1,45 @@
+"""`weekly_build` on the real graph, against a publisher that changes its file."""
+
+import shutil
+
+import pytest
+from support.dagster_ui import REAL, dagster_ui
+from support.mirror import small_environment, small_settings
+from support.publisher import running_publisher
+from support.toy_runs import eventually, query
+
+from nameatlas.pipelines.build import build
+from nameatlas.warehouse.settings import Settings
+from nameatlas.warehouse.sources.catalogue import catalogue, find_source
+from nameatlas.warehouse.sources.pins import save_pins
+from nameatlas.warehouse.sources.source import Edition
+
+SOURCE, FILE = "gb_nrs", "births.csv"
+FIRST_EDITION = b"yr,sex,FirstForename,number\n2020,B,Bramor,400\n2020,G,Brama,380\n"
+NEW_ROW = b"2021,G,Eilidhine,90\n"
+
+
+@pytest.mark.services
+def test_a_scheduled_run_fetches_a_new_edition_where_it_shows_and_publishes_it(small_release, tmp_path):
+    folder = shutil.copytree(small_release.folder, tmp_path / "world", symlinks=True)
+    others = tuple(source.id for source in catalogue(Settings()) if source.id != SOURCE)
+    changes = {"mirror": None, "exclude": others, "parts": ("predictions",), "schedule": "* * * * *"}
+    settings = small_settings(folder, **changes)
+    with running_publisher() as publisher:
+        publisher.files[FILE] = FIRST_EDITION
+        source = find_source(catalogue(settings), SOURCE)
+        assert not source.second_address  # so that nothing but this publisher is asked
+        save_pins(source, settings.home, [Edition(file=FILE, url=publisher.url(FILE))])
+        build(settings, ["predictions"]).raise_on_failure()
+        publisher.files[FILE] += NEW_ROW
+
+        with dagster_ui(REAL, small_environment(folder, **changes), tmp_path) as ui:
+            assert publisher.answers == [200]  # loading the code location asks nobody
+            with ui.turned_on("schedule", "weekly_build"):
+                *_, run = eventually(lambda: ui.runs(**{"dagster/schedule_name": "weekly_build"}))
+            assert ui.outcome(run["id"]) == "SUCCESS"
+            ui.open(f"runs/{run['id']}?logs=query:downloaded", f"downloaded {SOURCE}/{FILE}")
+    assert publisher.answers[:2] == [200, 200]
+    assert query(settings, "SELECT basis FROM predictions WHERE name_key = 'eilidhine' AND country_code = 'GB'") == [
+        ("country",)
+    ]
