@@ -30,7 +30,7 @@ def up_to_date(
     shown = set(_shown([kept[name] for name in assets if name in kept], settings, instance))
     for bundle in bundles:
         names = [step.output.name for step in bundle]
-        if shown.issuperset(filter(is_asset, names)):
+        if all(name in shown for name in names if is_asset(name)):
             yield from (kept[name] for name in names)
 
 

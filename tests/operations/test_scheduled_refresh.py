@@ -36,7 +36,9 @@ def test_a_scheduled_run_fetches_a_new_edition_where_it_shows_and_publishes_it(s
         with dagster_ui(REAL, small_environment(folder, **changes), tmp_path) as ui:
             assert publisher.answers == [200]  # loading the code location asks nobody
             with ui.turned_on("schedule", "weekly_build"):
-                *_, run = eventually(lambda: ui.runs(**{"dagster/schedule_name": "weekly_build"}))
+                # Once the run has started: while its tick lasts, Dagster would turn the schedule back on.
+                eventually(lambda: any((settings.home / ".running").glob("[!.]*")))
+            *_, run = ui.runs(**{"dagster/schedule_name": "weekly_build"})
             assert ui.outcome(run["id"]) == "SUCCESS"
             ui.open(f"runs/{run['id']}?logs=query:downloaded", f"downloaded {SOURCE}/{FILE}")
     assert publisher.answers[:2] == [200, 200]
