@@ -14,9 +14,10 @@ from nameatlas.warehouse.sources.catalogue import catalogue, find_source
 from nameatlas.warehouse.sources.pins import save_pins
 from nameatlas.warehouse.sources.source import Edition
 
-SOURCE, FILE = "gb_nrs", "births.csv"
-FIRST_EDITION = b"yr,sex,FirstForename,number\n2020,B,Bramor,400\n2020,G,Brama,380\n"
-NEW_ROW = b"2021,G,Eilidhine,90\n"
+SOURCE, FILE = "popular_surnames", "surnames.csv"  # no model learns from it, which keeps both builds short
+FIRST_EDITION = b"Country,Rank,Localized Name,Romanized Name\nGB,1,,Smith\nGB,2,,Jones\n"
+NEW_ROW = b"GB,3,,Taylor\n"
+ROWS_READ = f"SELECT row_count FROM sources WHERE source_id = '{SOURCE}'"
 
 
 @pytest.mark.services
@@ -31,6 +32,7 @@ def test_a_scheduled_run_fetches_a_new_edition_where_it_shows_and_publishes_it(s
         assert not source.second_address  # so that nothing but this publisher is asked
         save_pins(source, settings.home, [Edition(file=FILE, url=publisher.url(FILE))])
         build(settings, ["predictions"]).raise_on_failure()
+        assert query(settings, ROWS_READ) == [(2,)]
         publisher.files[FILE] += NEW_ROW
 
         with dagster_ui(REAL, small_environment(folder, **changes), tmp_path) as ui:
@@ -42,6 +44,4 @@ def test_a_scheduled_run_fetches_a_new_edition_where_it_shows_and_publishes_it(s
             assert ui.outcome(run["id"]) == "SUCCESS"
             ui.open(f"runs/{run['id']}?logs=query:downloaded", f"downloaded {SOURCE}/{FILE}")
     assert publisher.answers[:2] == [200, 200]
-    assert query(settings, "SELECT basis FROM predictions WHERE name_key = 'eilidhine' AND country_code = 'GB'") == [
-        ("country",)
-    ]
+    assert query(settings, ROWS_READ) == [(3,)]
