@@ -22,10 +22,10 @@ from nameatlas.scoring.release_files import release_file
 from nameatlas.scoring.sample import Sample, spread_rows
 from nameatlas.scoring.splitting import PERSON_COLUMNS, people_in
 from nameatlas.scoring.tally import Tally
+from nameatlas.scoring.whole_column import SMALL_TABLE
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.formats.headings import find_heading
 
-_SMALL_TABLE = 20_000
 _first_process = cache(os.getpid)
 
 
@@ -59,7 +59,7 @@ def predict(
         return lazily_scored(frame, asked, release_file(release))
     frame, asked = as_table(frame, asked)
     table = kind_of(frame)
-    with scoring_connection(release, is_small_job=len(table.frame) <= _SMALL_TABLE and not split) as connection:
+    with scoring_connection(release, is_small_job=len(table.frame) <= SMALL_TABLE and not split) as connection:
         with naming_the_table():
             columns = find_columns(sample_of(connection, table), asked, split)
         if split:
@@ -96,7 +96,7 @@ def share(
     refuse_after_fork()
     frame, asked = as_table(frame, asked)
     table = kind_of(frame)
-    with scoring_connection(release, is_small_job=len(table.frame) <= _SMALL_TABLE and not split) as connection:
+    with scoring_connection(release, is_small_job=len(table.frame) <= SMALL_TABLE and not split) as connection:
         with naming_the_table():
             found_columns = find_columns(sample := sample_of(connection, table), asked, split)
             table, columns = _split(connection, table, found_columns) if split else (table, found_columns)

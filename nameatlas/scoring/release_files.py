@@ -18,6 +18,12 @@ def release_file(release: str | Path | None = None) -> Path:
 
         return fetched(asked, Settings.load().home / "fetched")
     path = Path(asked).expanduser()
-    if not path.is_file():
+    if not (path.is_file() and _is_duckdb(path)):
         raise NameAtlasError(f"there is no release at {path}: give a file that `nameatlas export` or a build wrote")
     return path.absolute()
+
+
+def _is_duckdb(path: Path) -> bool:
+    """DuckDB would try to attach a CSV or Parquet file too."""
+    with path.open("rb") as file:
+        return file.read(12).endswith(b"DUCK")

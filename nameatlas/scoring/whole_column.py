@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import accumulate, pairwise
+from pathlib import Path
 
 import duckdb
 import polars as pl
@@ -15,14 +16,20 @@ from nameatlas.warehouse.sql import sql_text
 
 # Past this, DuckDB spills to disk.
 _MEMORY_LIMIT = "1GB"
+# Up to this many rows, planning takes longer than scoring, and memory needs no limit.
+SMALL_TABLE = 20_000
 
 
 class WholeColumn:
-    def __init__(self, cursor: duckdb.DuckDBPyConnection) -> None:
-        self._cursor = cursor
+    def __init__(self, cursor: duckdb.DuckDBPyConnection, scratch: Path) -> None:
+        self._cursor, self._scratch = cursor, scratch
         self._sizes: list[int] = []
 
     def add(self, inputs: pl.DataFrame) -> None:
+        if sum(self._sizes) <= SMALL_TABLE < sum(self._sizes) + len(inputs):
+            self._cursor.execute(
+                f"SET memory_limit = '{_MEMORY_LIMIT}'; SET temp_directory = {sql_text(self._scratch)}"
+            )
         self._cursor.register("_na_stream", ArrowStream(inputs))
         target = "INSERT INTO nameatlas_input" if self._sizes else "CREATE TEMP TABLE nameatlas_input AS"
         self._cursor.execute(f"{target} FROM _na_stream").unregister("_na_stream")
@@ -53,5 +60,4 @@ class WholeColumn:
 @contextmanager
 def whole_column(connection: duckdb.DuckDBPyConnection) -> Iterator[WholeColumn]:
     with scratch_folder() as folder, release_cursor(connection) as cursor:
-        cursor.execute(f"SET memory_limit = '{_MEMORY_LIMIT}'; SET temp_directory = {sql_text(folder)}")
-        yield WholeColumn(cursor)
+        yield WholeColumn(cursor, folder)

@@ -84,7 +84,13 @@ def test_export_replaces_only_an_earlier_export(run, exported, released):
 
 @pytest.mark.parametrize(
     ("release", "cause"),
-    [("none.duckdb", "no release at"), ("http://127.0.0.1/a", "https://"), ("https://127.0.0.1/a#sha256=0", "64")],
+    [
+        ("none.duckdb", "no release at"),
+        (__file__, "no release at"),
+        ("http://127.0.0.1/a", "https://"),
+        ("https://127.0.0.1/a#sha256=0", "64"),
+    ],
+    ids=["absent", "text", "http", "short hash"],
 )
 def test_a_release_that_cannot_be_is_named(run, release, cause):
     assert cause in run("lookup", "Ada", "--release", release).err
