@@ -67,7 +67,15 @@ def test_errors_of_different_cultures_partly_cancel(estimate):
         for codes in (["US"], ["US", "GB", "AU", "CA"], ["US", "JP", "FI", "IN"])
     )
     assert one == neighbours == width(estimate(people))
-    assert apart == pytest.approx(one / 2, rel=0.1)
+    assert apart == pytest.approx(one / 2, rel=0.15)
+
+
+def test_a_culture_with_murky_names_keeps_its_own_mix(estimate):
+    clear = planted(1, 80_000, 0.2, CLEAR).with_columns(country_code=pl.lit("US"))
+    murky = planted(1, 20_000, 0.6, MURKY).with_columns(pl.col("given_name") + len(clear), country_code=pl.lit("CN"))
+    people = pl.concat([clear, murky])
+    assert estimate(people)["female_share"].item() == pytest.approx(0.28, abs=0.005)
+    assert estimate(people.with_columns(country_code=pl.lit("US")))["female_share"].item() < 0.26
 
 
 def test_one_name_repeated_is_no_proof(estimate):

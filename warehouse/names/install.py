@@ -12,5 +12,6 @@ def install(connection: duckdb.DuckDBPyConnection) -> None:
     install_normalisation(connection)
     install_countries(connection)
     connection.execute(read_sql(__file__, "lists.sql"))
-    connection.execute(read_sql(__file__, "share.sql", read_values(__file__, "share.toml")))
+    for file in ("share_cultures.sql", "share.sql"):
+        connection.execute(read_sql(__file__, file, read_values(__file__, "share.toml")))
     install_stages(connection)

@@ -1,16 +1,8 @@
 -- The share of women in each group of a scored list. docs/scoring.md explains the method.
 
--- A score holds at even odds. This is the chance that its bearer is a woman in a list with the given mix.
-CREATE MACRO _na_likelihood(_na_femaleness, _na_mix) AS
-    _na_mix * _na_femaleness + (1 - _na_mix) * (1 - _na_femaleness);
-CREATE MACRO _na_chance_female(_na_femaleness, _na_mix) AS
-    _na_mix * _na_femaleness / _na_likelihood(_na_femaleness, _na_mix);
-
 -- The mix is the squared sine of an angle, over which Jeffreys' prior is flat.
 CREATE MACRO _na_angle(_na_from, _na_to, _na_point) AS _na_from + (_na_to - _na_from) * (_na_point + 0.5) / {{points}};
 CREATE MACRO _na_mix_at(_na_from, _na_to, _na_point) AS sin(_na_angle(_na_from, _na_to, _na_point)) ** 2;
-
-CREATE VIEW _na_country_cultures AS SELECT country_code, culture FROM countries;
 
 -- The relation has the columns _na_group, given_name, country_code and maleness.
 CREATE MACRO _na_share(_na_relation) AS TABLE
@@ -28,14 +20,17 @@ _na_groups AS MATERIALIZED (
     FROM _na_spellings GROUP BY _na_group
 ),
 _na_scores AS MATERIALIZED (
-    SELECT group_id, draws / scored AS draws_per_row, country_code, maleness, bearers
+    SELECT group_id, coalesce(culture, 'unknown') AS culture, any_value(draws / scored) AS draws_per_row,
+        sum(bearers)::DOUBLE AS people, 1 - weighted_avg(maleness, bearers) AS femaleness,
+        round(_na_logit(maleness), 1) AS bin
     FROM _na_spellings JOIN _na_groups ON _na_spellings._na_group IS NOT DISTINCT FROM _na_groups._na_group
-    WHERE maleness IS NOT NULL
+    LEFT JOIN _na_country_cultures USING (country_code)
+    WHERE maleness IS NOT NULL GROUP BY ALL
 ),
 _na_bins AS MATERIALIZED (
-    SELECT group_id, any_value(draws_per_row) AS draws_per_row, sum(bearers)::DOUBLE AS people,
-        1 - weighted_avg(maleness, bearers) AS femaleness
-    FROM _na_scores GROUP BY group_id, round(_na_logit(maleness), 1)
+    SELECT group_id, any_value(draws_per_row) AS draws_per_row, sum(people) AS people,
+        weighted_avg(femaleness, people) AS femaleness
+    FROM _na_scores GROUP BY group_id, bin
 ),
 -- The likelihood of a long list is one narrow peak: close in on it for as long as that halves the window.
 _na_windows(group_id, first_angle, last_angle) AS (
@@ -75,8 +70,8 @@ _na_counts AS (
     )
 ),
 -- Rows without a score are taken to have the same mix as the rest.
-_na_moments AS (
-    SELECT group_id, weighted_avg(women, posterior) AS scored_women,
+_na_moments AS MATERIALIZED (
+    SELECT group_id, weighted_avg(mix, posterior) AS group_mix, weighted_avg(women, posterior) AS scored_women,
         weighted_avg(women + unscored * mix, posterior) AS all_women,
         weighted_avg((women + unscored * mix) ** 2 + doubt + unscored * mix * (1 - mix), posterior) - all_women ** 2
             AS variance,
@@ -88,25 +83,17 @@ _na_moments AS (
     FROM _na_counts JOIN (SELECT *, all_rows - scored AS unscored FROM _na_groups) USING (group_id)
     GROUP BY group_id
 ),
--- The model errs in each naming culture independently, so its errors partly cancel in a list from several.
--- A concentration is the sum of the cultures' squared parts: 1 for a single culture, or where no country is given.
-_na_concentrations AS (
-    SELECT group_id, sum(people ** 2) / sum(people) ** 2 AS concentration_of_rows,
-        coalesce(sum(doubt ** 2) / nullif(sum(doubt) ** 2, 0), 1) AS concentration_of_doubt
-    FROM (
-        SELECT group_id, sum(bearers) AS people, sum(bearers * maleness * (1 - maleness)) AS doubt
-        FROM _na_scores LEFT JOIN _na_country_cultures USING (country_code) GROUP BY group_id, culture
-    ) GROUP BY group_id
-),
 _na_margins AS (
-    SELECT *,
-        concentration_of_doubt * (all_rows / scored) ** 2
-            * (({{shift}} * women_per_shift) ** 2 + ({{stretch}} * women_per_stretch) ** 2)
-            + concentration_of_rows * ({{confident_error}}::DOUBLE * all_rows) ** 2 AS model_variance,
-        {{deviations}} * sqrt(greatest(variance, 0) + model_variance) + 0.5 AS margin  -- continuity correction
-    FROM _na_groups LEFT JOIN _na_moments USING (group_id) LEFT JOIN _na_concentrations USING (group_id)
+    SELECT *, all_rows / scored AS rows_per_scored, all_women + rows_per_scored * more_women AS estimate,
+        concentration_of_doubt * (({{shift}} * women_per_shift) ** 2 + ({{stretch}} * women_per_stretch) ** 2)
+            + concentration_of_rows * ({{confident_error}}::DOUBLE * scored) ** 2 AS model_variance,
+        -- The half is a continuity correction.
+        {{deviations}} * sqrt(greatest(variance, 0) + rows_per_scored ** 2 * (more_variance + model_variance)) + 0.5
+            AS margin
+    FROM _na_groups LEFT JOIN _na_moments USING (group_id)
+    LEFT JOIN _na_culture_effects('_na_scores', '_na_moments') USING (group_id)
 )
-SELECT _na_group, all_rows AS "rows", scored, round(scored_women / scored, 4) AS female_share,
-    CASE WHEN scored > 0 THEN round(greatest(0, (all_women - margin) / all_rows), 4) END AS female_share_low,
-    CASE WHEN scored > 0 THEN round(least(1, (all_women + margin) / all_rows), 4) END AS female_share_high
+SELECT _na_group, all_rows AS "rows", scored, round((scored_women + more_women) / scored, 4) AS female_share,
+    CASE WHEN scored > 0 THEN round(greatest(0, (estimate - margin) / all_rows), 4) END AS female_share_low,
+    CASE WHEN scored > 0 THEN round(least(1, (estimate + margin) / all_rows), 4) END AS female_share_high
 FROM _na_margins;
