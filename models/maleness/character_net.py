@@ -105,9 +105,9 @@ def _architecture(alphabet_size: int) -> keras.Model:
     layers, known = keras.layers, countries()
     characters = keras.Input((2 * _END_LENGTH,), dtype="int32")
     places = keras.Input((3,), dtype="int32")
-    hidden = layers.Flatten()(layers.Embedding(alphabet_size, 12)(characters))
-    hidden = layers.Dense(256, activation="relu")(hidden)
-    hidden = layers.Dense(128, activation="relu")(hidden)
+    hidden = layers.Flatten()(layers.Embedding(alphabet_size, 16)(characters))
+    hidden = layers.Dense(384, activation="relu")(hidden)
+    hidden = layers.Dense(192, activation="relu")(hidden)
     encoding = layers.Dense(_ENCODING_WIDTH, name="encoding")(hidden)
     # Starting at zero leaves a country without examples at its culture's answer.
     place_count = 1 + known.height + known["culture"].n_unique()

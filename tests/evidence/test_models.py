@@ -29,7 +29,7 @@ def test_the_grid_equals_keras_on_the_cross_product(store):
     grid = net.grid(names["spelling"], codes["country_code"])
     np.testing.assert_allclose(grid.ravel(), expected, atol=1e-4)
     np.testing.assert_allclose(net.score(pairs), expected, atol=1e-4)
-    assert (grid[0] > 0.5).all() and (grid[1] < -0.5).all()
+    assert (grid[0] > 1).all() and (grid[1] < -1).all()
 
 
 def test_ngrams_counted_in_python_are_those_of_the_macro():

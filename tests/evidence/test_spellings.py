@@ -4,8 +4,10 @@ import polars as pl
 import pytest
 from support.evidence_steps import run, with_lists
 
+from nameatlas.models.maleness.pooling.evidence import pooled
 from nameatlas.warehouse.evidence import romanisation, totals
 from nameatlas.warehouse.names.normalisation import engine
+from nameatlas.warehouse.tables.evidence import GIVEN_NAME_SPREAD, NAME_TOTALS, ROMANISED_TOTALS
 from nameatlas.warehouse.tables.spellings import BORROWED_TOTALS, POOLED_SPELLINGS, STRAY_SPELLINGS
 
 WITHOUT_ACCENTS = "name,sex,count\nMaria,F,9000\nJulia,F,4000\nJohn,M,3000\n"
@@ -69,3 +71,14 @@ def test_a_list_mostly_of_men_does_not_make_a_shared_latin_spelling_male():
     source = {"source_id": "list", "origin": "list", "kind": "residents", "country_code": "CN"}
     found = romanisation.pooled(rows.with_columns(**{name: pl.lit(value) for name, value in source.items()}))
     assert dict(found.select("name_key", "male_share").rows()) == {"gang": 1, "na": 0, "wei": 0.5}
+
+
+def test_one_label_for_a_whole_region_counts_once():
+    rows = [("sameh", code) for code in ("EG", "SA", "IQ", "SY", "JO", "LB")] + [("samir", "EG")]
+    label = {"source_id": "list", "origin": "list", "kind": "label", "male_share": 1.0, "people": 0.0}
+    listed = [label | {"name_key": name, "country_code": code} for name, code in rows]
+    with engine() as connection:
+        for table in (NAME_TOTALS, ROMANISED_TOTALS, BORROWED_TOTALS, GIVEN_NAME_SPREAD):
+            connection.register(table.name, pl.DataFrame(listed if table == NAME_TOTALS else None, table.schema))
+        in_region, in_one_country = pooled(connection).filter(place="").sort("unit")["listing_mass"]
+    assert in_region == pytest.approx(in_one_country)

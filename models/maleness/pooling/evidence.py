@@ -14,6 +14,8 @@ from nameatlas.warehouse.sql import read_sql
 _PARTS_IN_ONE = 1e8
 # The names are summed a slice at a time, to save memory.
 _SLICES = 8
+# A list that says the very same in this many countries of a culture has said it once, of a region.
+_REGION_SIZE = 5
 
 
 def pooled(connection: duckdb.DuckDBPyConnection) -> pl.DataFrame:
@@ -22,7 +24,7 @@ def pooled(connection: duckdb.DuckDBPyConnection) -> pl.DataFrame:
     places = pl.concat([known.clear(1), known]).with_row_index("position")  # the first is no country
     connection.register("places", places)
     create_listed_bearers(connection)
-    connection.execute(read_sql(__file__, "pooled_evidence.sql"))
+    connection.execute(read_sql(__file__, "pooled_evidence.sql", {"region_size": _REGION_SIZE}))
     slices = (connection.sql(f"FROM sorted_statements({number}, {_SLICES})").pl() for number in range(_SLICES))
     return pl.concat(sums for statements in slices for sums in _summed(statements, places))
 

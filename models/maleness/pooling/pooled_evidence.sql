@@ -33,10 +33,10 @@ WITH totals AS NOT MATERIALIZED (
 )
 SELECT unit, country_code, 'count' AS channel, male_share, sqrt(people) AS mass, people, people AS bearers FROM counted
 UNION ALL
--- A list that says the very same in several countries of a culture has said it once, of a region.
-SELECT unit, country_code, 'listing', male_share,
-    ln(1 + bearers) / 3 / count(*) OVER (PARTITION BY unit, source_id, culture, male_share, bearers), people, bearers
-FROM listed JOIN places USING (country_code)
+SELECT unit, country_code, 'listing', male_share, ln(1 + bearers) / 3 / if(repeats >= {{region_size}}, repeats, 1),
+    people, bearers
+FROM (SELECT *, count(*) OVER (PARTITION BY unit, source_id, culture, male_share, bearers) AS repeats
+      FROM listed JOIN places USING (country_code))
 UNION ALL
 SELECT unit, country_code, 'web', male_share, bearers / total * ln(1 + total) / 2, 0, bearers
 FROM web JOIN (SELECT unit, _na_sum(bearers) AS total FROM web GROUP BY ALL) USING (unit)
