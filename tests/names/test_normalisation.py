@@ -92,3 +92,10 @@ def test_romanisation_includes_the_usual_spelling(romanise, name, usual):
     found = romanise(name)
     assert usual in found
     assert sum(found.values()) <= 1 + 1e-9
+
+
+def test_customary_korean_spellings_are_syllables():
+    words = ["min", "xiao", "park", "seob", "hyeob", "sub", "sug", "ick", "sick", "whan", "mark", "nick", "bob", "anna"]
+    with engine() as connection:
+        [found] = connection.execute("SELECT list_filter(?, lambda word: _na_is_syllable(word))", [words]).fetchone()
+    assert found == words[:10]

@@ -67,4 +67,6 @@ CREATE OR REPLACE MACRO _na_within(_na_number, _na_limit) AS least(greatest(_na_
 
 -- One syllable of romanised Chinese, Korean or Vietnamese.
 CREATE OR REPLACE MACRO _na_is_syllable(_na_key) AS
-    regexp_full_match(_na_key, '(?:[zcs]h|ts|tz|sz|hs|kk|[bpmfdtnlgkhjqxrzcs])?[wy]?[aeiou]{1,3}(?:ng|[nmklpthrw])?');
+    regexp_full_match(_na_key, '(?:[zcs]h|ts|tz|sz|hs|kk|[bpmfdtnlgkhjqxrzcs])?[wy]?[aeiou]{1,3}(?:ng|[nmklpthrw])?'
+        -- Korean also has customary spellings: Seob, Sug, Ick, Whan, Park.
+        || '|(?:ch|[hjsy])?y?(?:eo|u)[bg]|[sj]?ick|wh[aeiou]{1,2}(?:ng?)?|park');
