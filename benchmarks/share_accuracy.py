@@ -20,6 +20,10 @@ EAST_ASIA = ("CN", "TW", "HK", "MO", "KR", "KP", "JP")
 USUAL_SHARES = (0.1, 0.3, 0.5)
 
 
+def labelled_people(file: Path) -> pl.DataFrame:
+    return scored(file).with_columns(is_woman=~IS_MALE).with_row_index("row").cast({"row": pl.Int64})
+
+
 def samples(people: pl.DataFrame, count: int, size: int, share: float, rng: np.random.Generator) -> pl.DataFrame:
     """Each sample has exactly that share, and holds a person twice only if there are too few people."""
     women = round(size * share)
@@ -48,7 +52,7 @@ def figures(drawn: pl.DataFrame) -> dict[str, float]:
 
 
 def report(file: Path, count: int) -> Iterator[dict[str, object]]:
-    people = scored(file).with_columns(is_woman=~IS_MALE).with_row_index("row").cast({"row": pl.Int64})
+    people = labelled_people(file)
     east_asian = pl.col("country_code").is_in(EAST_ASIA)
     rng = np.random.default_rng(0)
     for label, where, size, shares in [

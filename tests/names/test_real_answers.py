@@ -2,6 +2,7 @@ import os
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -123,3 +124,11 @@ def test_explanations_end_in_the_answers(release):
     )
     ends = release.sql("SELECT maleness FROM explanations_of('people') WHERE step = 'answer'").pl()
     assert ends["maleness"].to_list() == nameatlas.predict(people)["maleness"].to_list()
+
+
+def test_shares_of_real_samples_are_near_the_truth_and_inside_their_intervals(release, accuracy):
+    shares = import_module("share_accuracy")
+    people = shares.labelled_people(data("benchmarks/tennis.csv"))
+    for share in shares.USUAL_SHARES:
+        found = shares.figures(shares.samples(people, 100, 2000, share, np.random.default_rng(0)))
+        assert abs(found["bias"]) <= 0.5 and found["coverage"] >= 90 and found["width"] < 2.5

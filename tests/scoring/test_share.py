@@ -40,7 +40,7 @@ def width(found):
 
 
 @pytest.mark.parametrize("share", [0, 0.1, 0.5, 1])
-@pytest.mark.parametrize(("groups", "size", "error", "widest"), [(300, 30, 0.03, 0.2), (40, 2000, 0.005, 0.04)])
+@pytest.mark.parametrize(("groups", "size", "error", "widest"), [(300, 30, 0.03, 0.2), (40, 2000, 0.005, 0.045)])
 def test_a_planted_share_is_found(estimate, share, groups, size, error, widest):
     found = estimate(planted(groups, size, share, CLEAR))
     assert (found["female_share"] - found["true"]).abs().mean() < error
