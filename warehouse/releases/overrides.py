@@ -6,11 +6,16 @@ import duckdb
 import polars as pl
 
 from nameatlas.warehouse.connection import connect
-from nameatlas.warehouse.sql import read_sql
+from nameatlas.warehouse.sql import parquet_scan, read_sql
 
 
 def apply_overrides(connection: duckdb.DuckDBPyConnection) -> None:
     connection.execute(read_sql(__file__, "overrides.sql"))
+
+
+def keeps_every_override(rows: Path, release: Path) -> bool:
+    with connect(release) as connection:
+        return not connection.sql(f"FROM overrides EXCEPT FROM {parquet_scan(rows)}").fetchall()
 
 
 def as_released(predictions: pl.LazyFrame, release: Path) -> pl.LazyFrame:

@@ -19,13 +19,13 @@ from nameatlas.warehouse.releases.archive import DATABASE, EXPORT, REPORT, Archi
 from nameatlas.warehouse.releases.drift import DriftError, measure_drift
 from nameatlas.warehouse.releases.export import export_by_country
 from nameatlas.warehouse.releases.manifest import Manifest, ReleasedPart, changed_sources
-from nameatlas.warehouse.releases.overrides import apply_overrides, as_released
+from nameatlas.warehouse.releases.overrides import apply_overrides, as_released, keeps_every_override
 from nameatlas.warehouse.releases.prune import prune
 from nameatlas.warehouse.releases.selection import MAIN_PART, Selection
 from nameatlas.warehouse.schema import Table
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.steps.store import Store
-from nameatlas.warehouse.tables.lookups import OVERRIDES
+from nameatlas.warehouse.tables.lookups import OVERRIDE_ANSWERS, OVERRIDES
 
 Installer = Callable[[duckdb.DuckDBPyConnection], None]
 Report = Callable[[duckdb.DuckDBPyConnection, dict[str, Path]], str]
@@ -123,8 +123,10 @@ class Publisher:
     ) -> Manifest:
         unchanged = _unchanged_tables(manifest, base)
         base_file = self.archive.database(base.id) if base else None
-        # A dropped table lingers in a file's free blocks, so a copy is used only where tables are added.
-        only_adds = base and base.code_version == manifest.code_version and unchanged == base.tables.keys()
+        # A dropped table lingers in a file's free blocks, so a copy is used only where tables or overrides are added.
+        only_adds = base is not None and self._only_adds(manifest, base)
+        if only_adds:
+            unchanged = _same_outputs(manifest, base)
         with database.writing(path, base_file if only_adds else None) as connection:
             for name, rows in summaries.items():
                 database.load_rows(connection, name, rows)
@@ -133,7 +135,7 @@ class Publisher:
                     database.load_table(connection, self.store, record)
                 elif not only_adds:
                     database.copy_table(connection, base_file, record.name)
-            if _has_overrides(manifest) and MAIN_PART not in unchanged:
+            if _has_overrides(manifest) and not {MAIN_PART, OVERRIDES.name} <= unchanged:
                 apply_overrides(connection)
             if base and MAIN_PART in base.tables and MAIN_PART not in _same_outputs(manifest, base):
                 manifest = self._checked_for_drift(connection, manifest, base)
@@ -144,6 +146,16 @@ class Publisher:
                 if table in manifest.tables and not (only_adds and table in unchanged):
                     _install(install, connection, table)
         return manifest
+
+    def _only_adds(self, manifest: Manifest, base: Manifest) -> bool:
+        changed = base.tables.keys() - _same_outputs(manifest, base)
+        if base.code_version != manifest.code_version or changed - {OVERRIDES.name, OVERRIDE_ANSWERS.name}:
+            return False
+        if not changed:
+            return True
+        return _has_overrides(manifest) and keeps_every_override(
+            self.store.parquet(manifest.tables[OVERRIDES.name]), self.archive.database(base.id)
+        )
 
     def _checked_for_drift(self, connection: duckdb.DuckDBPyConnection, manifest: Manifest, base: Manifest) -> Manifest:
         drift = measure_drift(connection, self.archive.database(base.id))
