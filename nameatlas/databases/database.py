@@ -1,12 +1,16 @@
-"""What scoring a table needs of a database. A subclass adds what standard SQL and ADBC leave open."""
+"""What scoring a table needs of a database. A subclass adds what standard SQL and ADBC leave open.
+
+ADBC's DB-API layer is passed over, as it imports pandas.
+"""
 
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from contextlib import contextmanager
+from typing import Any, ClassVar
 
 import pyarrow as pa
-from adbc_driver_manager.dbapi import Connection
+from adbc_driver_manager import INGEST_OPTION_MODE_APPEND, AdbcConnection, AdbcDatabase, AdbcStatement
 
 from nameatlas.databases.entry import IDENTIFIER
 
@@ -23,13 +27,14 @@ class Database(ABC):
     """A table's name is given as `full_name` returns it."""
 
     ROW_NUMBER = "row_number() OVER ()"
+    INGEST_OPTIONS: ClassVar[dict[str, str]] = {}  # to reach a temporary table
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: AdbcConnection) -> None:
         self.connection = connection
 
     @staticmethod
     @abstractmethod
-    def connect(address: str) -> Connection:
+    def connect(address: str) -> AdbcDatabase:
         """To a URL without its scheme."""
 
     @staticmethod
@@ -48,9 +53,6 @@ class Database(ABC):
     @abstractmethod
     def make_temporary(self, table: str, query: str) -> None:
         """Only this session sees it, and no crash leaves it behind."""
-
-    @abstractmethod
-    def append(self, temporary_table: str, rows: pa.Table) -> None: ...
 
     @abstractmethod
     def types(self, table: str) -> dict[str, str]:
@@ -76,20 +78,29 @@ class Database(ABC):
         return ".".join(map(quoted, self.name_parts(written)))
 
     def run(self, *statements: str) -> None:
-        with self.connection.cursor() as cursor:
-            for statement in statements:
-                cursor.adbc_statement.set_sql_query(statement)
-                cursor.adbc_statement.execute_update()
+        for text in statements:
+            with AdbcStatement(self.connection) as statement:
+                statement.set_sql_query(text)
+                statement.execute_update()
 
-    def batches(self, query: str) -> Iterator[pa.RecordBatch]:
-        with self.connection.cursor() as cursor:
-            cursor.execute(query)
-            yield from cursor.fetch_record_batch()
+    def append(self, temporary_table: str, rows: pa.Table) -> None:
+        [name] = self.name_parts(temporary_table)
+        target = {"adbc.ingest.target_table": name, "adbc.ingest.mode": INGEST_OPTION_MODE_APPEND}
+        with AdbcStatement(self.connection) as statement:
+            statement.set_options(**target, **self.INGEST_OPTIONS)
+            statement.bind_stream(rows)
+            statement.execute_update()
+
+    @contextmanager
+    def stream(self, query: str) -> Iterator[pa.RecordBatchReader]:
+        with AdbcStatement(self.connection) as statement:
+            statement.set_sql_query(query)
+            with pa.RecordBatchReader.from_stream(statement.execute_query()[0]) as batches:
+                yield batches
 
     def read(self, query: str) -> pa.Table:
-        with self.connection.cursor() as cursor:
-            cursor.execute(query)
-            return cursor.fetch_arrow_table()
+        with self.stream(query) as batches:
+            return batches.read_all()
 
     def rows(self, query: str) -> list[tuple[Any, ...]]:
         return list(zip(*(column.to_pylist() for column in self.read(query).columns), strict=True))

@@ -2,10 +2,10 @@
 
 import string
 from collections.abc import Sequence
+from typing import ClassVar
 
-import pyarrow as pa
-from adbc_driver_manager.dbapi import Connection
-from adbc_driver_postgresql import dbapi
+import adbc_driver_postgresql
+from adbc_driver_manager import AdbcDatabase
 
 from nameatlas.databases.database import Database, quoted, quoted_list
 from nameatlas.warehouse.errors import NameAtlasError
@@ -28,9 +28,11 @@ _ASCII_LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase
 
 
 class PostgreSQL(Database):
+    INGEST_OPTIONS: ClassVar = {"adbc.ingest.temporary": "true"}
+
     @staticmethod
-    def connect(address: str) -> Connection:
-        return dbapi.connect(f"postgresql://{address}")
+    def connect(address: str) -> AdbcDatabase:
+        return adbc_driver_postgresql.connect(f"postgresql://{address}")
 
     @staticmethod
     def folded(name: str) -> str:
@@ -47,10 +49,6 @@ class PostgreSQL(Database):
 
     def make_temporary(self, table: str, query: str) -> None:
         self.run(f"CREATE TEMPORARY TABLE {table} ON COMMIT DROP AS {query}")
-
-    def append(self, temporary_table: str, rows: pa.Table) -> None:
-        with self.connection.cursor() as cursor:
-            cursor.adbc_ingest(self.name_parts(temporary_table)[0], rows, "append", temporary=True)
 
     def types(self, table: str) -> dict[str, str]:
         return dict(

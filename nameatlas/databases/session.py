@@ -1,7 +1,7 @@
 """Opening a team's database, with its errors cleared of passwords and rows."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import adbc_driver_manager as adbc
 
@@ -37,16 +37,18 @@ def transaction(connection: str) -> Iterator[Database]:
     address = Address.parse(connection)
     if not (kind := _DATABASES.get(address.scheme)):
         raise NameAtlasError(f"`connection` must start with postgresql:// or snowflake://, not {address.scheme}://")
-    try:
-        opened = kind.connect(address.rest)
-    except adbc.Error as error:
-        raise NameAtlasError(f"can't connect: {_message(error, address)}") from None
-    try:
-        with opened:
-            yield kind(opened)
-            opened.commit()
-    except adbc.Error as error:
-        raise NameAtlasError(_explained(error, address)) from None
+    with ExitStack() as opened:
+        try:
+            database = opened.enter_context(kind.connect(address.rest))
+            session = opened.enter_context(adbc.AdbcConnection(database))
+        except adbc.Error as error:
+            raise NameAtlasError(f"can't connect: {_message(error, address)}") from None
+        try:
+            session.set_autocommit(False)
+            yield kind(session)
+            session.commit()
+        except adbc.Error as error:
+            raise NameAtlasError(_explained(error, address)) from None
 
 
 def _explained(error: adbc.Error, address: Address) -> str:

@@ -3,8 +3,7 @@
 import os
 from collections.abc import Sequence
 
-import pyarrow as pa
-from adbc_driver_manager.dbapi import Connection
+from adbc_driver_manager import AdbcDatabase
 
 from nameatlas.databases.database import Database, quoted, quoted_list
 from nameatlas.warehouse.errors import NameAtlasError
@@ -14,16 +13,16 @@ class Snowflake(Database):
     ROW_NUMBER = "row_number() OVER (ORDER BY NULL)"  # it insists on an order
 
     @staticmethod
-    def connect(address: str) -> Connection:
+    def connect(address: str) -> AdbcDatabase:
         # Or the driver asks each cloud's metadata service where it runs, and reports that.
         os.environ.setdefault("SNOWFLAKE_DISABLE_PLATFORM_DETECTION", "true")
         try:
-            from adbc_driver_snowflake import dbapi
+            import adbc_driver_snowflake
         except ImportError:
             raise NameAtlasError(
                 'Snowflake needs its driver: run `pip install ".[snowflake]"` in the checkout'
             ) from None
-        return dbapi.connect(address)
+        return adbc_driver_snowflake.connect(address)
 
     @staticmethod
     def folded(name: str) -> str:
@@ -44,10 +43,6 @@ class Snowflake(Database):
 
     def make_temporary(self, table: str, query: str) -> None:
         self.run(f"CREATE TEMPORARY TABLE {table} AS {query}")
-
-    def append(self, temporary_table: str, rows: pa.Table) -> None:
-        with self.connection.cursor() as cursor:
-            cursor.adbc_ingest(self.name_parts(temporary_table)[0], rows, "append")
 
     def types(self, table: str) -> dict[str, str]:
         return {name: kind for name, kind, *_ in self.rows(f"DESCRIBE TABLE {table}")}

@@ -4,6 +4,7 @@ Only the columns that get scored are read out whole. The others keep their types
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import polars as pl
@@ -41,8 +42,8 @@ class Staging:
 
     def batches(self, columns: Iterable[str]) -> Iterator[Batch]:
         """These columns and `ROW`."""
-        for rows in self._database.batches(self._select(dict.fromkeys(columns))):
-            yield Batch(pl.DataFrame(pa.Table.from_batches([rows])))
+        with self._database.stream(self._select(dict.fromkeys(columns))) as batches:
+            yield from (Batch(pl.DataFrame(pa.Table.from_batches([rows]))) for rows in batches)
 
     def add_scores(self, batches: Iterable[pl.DataFrame]) -> int:
         """Each has `ROW` and the added columns. Returns how many rows they had."""
@@ -50,9 +51,9 @@ class Staging:
         empty = ", ".join(f"CAST(NULL AS {_SQL_TYPES[kind]}) AS {quoted(name)}" for name, kind in types.items())
         self._database.make_temporary(_SCORES, f"SELECT {empty} LIMIT 0")
         height = 0
-        for batch in batches:
-            self._database.append(_SCORES, batch.select(*types).cast(pl.Schema(types)).to_arrow())
-            height += len(batch)
+        for rows in _read_ahead(batch.select(*types).cast(pl.Schema(types)).to_arrow() for batch in batches):
+            self._database.append(_SCORES, rows)
+            height += len(rows)
         return height
 
     @property
@@ -68,3 +69,13 @@ class Staging:
         """As text, like a cell of a file. An array of names stays one, so that it can be split."""
         is_list = self._schema.field(column).type == pa.list_(pa.string())
         return quoted(column) if is_list else f"CAST({quoted(column)} AS TEXT) AS {quoted(column)}"
+
+
+def _read_ahead(tables: Iterator[pa.Table]) -> Iterator[pa.Table]:
+    """Makes the next while the database takes the last."""
+    table = next(tables, None)
+    with ThreadPoolExecutor(1) as pool:
+        while table is not None:
+            coming = pool.submit(next, tables, None)
+            yield table
+            table = coming.result()
