@@ -25,6 +25,7 @@ def fit_probe(names: pl.DataFrame, seed: int) -> tuple[XGBRegressor, pl.DataFram
         max_bin=32,
         colsample_bytree=0.25,
         random_state=seed,
+        n_jobs=1,  # the map is drawn meanwhile, and threads that share a core wait on each other
     ).fit(inputs[train], male[train])
     guesses = {"embedding_xgboost": model.predict(inputs)[test], "average": np.full(test.sum(), male[train].mean())}
     scores = {name: score_metrics(male[test], guess) for name, guess in guesses.items()}

@@ -27,14 +27,12 @@ class Clicks:
     @classmethod
     def of(cls, choices: Sequence[Choice], space: NameSpace) -> "Clicks | None":
         """A name that this release lacks is passed over, and counts again in a release that has it."""
-        names = list({name for choice in choices for name in (choice.picked, *choice.shown)})
-        row_of = dict(zip(names, space.nearest_rows(names), strict=True))
         rounds = []
         for choice in choices:
-            found = dict.fromkeys(row_of[name] for name in (choice.picked, *choice.shown))
-            rows = [row for row in found if row is not None]
-            if row_of[choice.picked] is not None and len(rows) > 1:
-                rounds.append(rows)
+            pick, *others = dict.fromkeys(map(space.nearest_row, (choice.picked, *choice.shown)))
+            beaten = [row for row in others if row is not None]
+            if pick is not None and beaten:
+                rounds.append([pick, *beaten])
         rounds = rounds[-MOST_ROUNDS:]
         return cls(np.concatenate(rounds), np.array([len(rows) for rows in rounds])) if rounds else None
 

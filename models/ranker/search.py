@@ -14,13 +14,14 @@ LEAST_LIKENESS = 60  # of 100
 def typed_row(space: NameSpace, text: str, *, exact: bool) -> int | None:
     """Case never matters. Accents and hyphens do if `exact`, and otherwise only where both spellings are there."""
     _check(text)
-    return space.rows.get(name_keys([text]).item()) if exact else space.nearest_rows([text])[0]
+    key = name_keys([text]).item()
+    return space.rows.get(key) if exact else space.nearest_row(key)
 
 
 def search(space: NameSpace, text: str, count: int = 8) -> list[str]:
     """The name itself and its other accents, then common names that start so, then the nearest spellings."""
     itself = typed_row(space, text, exact=True)
-    if not (letters := plain_letters([text]).item()):
+    if not (letters := plain_letters(text)):
         return []
     same_letters = (space.letters == letters).arg_true()
     longer = space.letters.str.starts_with(letters).arg_true().head(count // 2)

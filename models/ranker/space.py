@@ -1,6 +1,7 @@
 """The names as the ranker sees them: a sixth of the size of their features, and quick to scan."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +17,7 @@ from nameatlas.warehouse.tables.features import COUNTRIES, COUNTRY_SHARES, EMBED
 AXES = 96
 AXES_SAMPLE = 10_000  # the commonest names, from which the axes are found
 SHARES_WEIGHT = 0.7  # of sex and country beside the embedding, in judging how alike two names are
+_SEPARATORS = re.compile(r"[\s'`.-]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,17 +53,17 @@ class NameSpace:
 
     @cached_property
     def letters(self) -> pl.Series:
-        return plain_letters(self.names.to_list())
+        return pl.Series([plain_letters(name) for name in self.names], dtype=pl.String)
 
     @cached_property
     def rows(self) -> dict[str, int]:
         """By `name_key`."""
         return {key: row for row, key in enumerate(self.keys)}
 
-    def nearest_rows(self, names: Sequence[str]) -> list[int | None]:
-        """Each name's own row, or else that of the commonest name with the same letters: Joao is João."""
-        spelt = zip(name_keys(names), plain_letters(names), strict=True)
-        return [self.rows.get(key, self._rows_by_letters.get(letters)) for key, letters in spelt]
+    def nearest_row(self, name: str) -> int | None:
+        """The name's own row, or else that of the commonest name with the same letters: Joao is João."""
+        row = self.rows.get(name.lower())
+        return self._rows_by_letters.get(plain_letters(name)) if row is None else row
 
     @cached_property
     def _rows_by_letters(self) -> dict[str, int]:
@@ -101,10 +103,9 @@ class NameSpace:
         return Traits([label for _, block in blocks for label in block.labels], values)
 
 
-def plain_letters(names: Sequence[str]) -> pl.Series:
+def plain_letters(name: str) -> str:
     """In lower-case ASCII, without spaces, hyphens and apostrophes."""
-    spelt = pl.Series([anyascii(name).lower() for name in names], dtype=pl.String)
-    return spelt.str.replace_all(r"[\s'`.-]", "")
+    return _SEPARATORS.sub("", anyascii(name).lower())
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ class Ranker:
 
     def resume(self, shown: Round) -> None:
         """Goes on with a round from before, unless it has its choice or holds a name that is now left out."""
-        rows = [row for row in self._space.nearest_rows(shown.names) if row is not None]
+        rows = [row for row in map(self._space.nearest_row, shown.names) if row is not None]
         passes = 0 < len(rows) == len(shown.names) and np.isin(rows, _rows(self._space, self.filters)).all()
         is_open = all(choice.round_id != shown.id for choice in self.choices)
         self._round = Round(shown.id, tuple(self._space.named(np.array(rows)))) if passes and is_open else None
@@ -145,8 +145,8 @@ class Ranker:
     @property
     def passed_over(self) -> list[str]:
         """The picks that this release lacks. They are kept, and count again in a release that has them."""
-        picks = list(dict.fromkeys(choice.picked for choice in self.choices))
-        return [name for name, row in zip(picks, self._space.nearest_rows(picks), strict=True) if row is None]
+        picks = dict.fromkeys(choice.picked for choice in self.choices)
+        return [name for name in picks if self._space.nearest_row(name) is None]
 
     @property
     def has_learned(self) -> bool:

@@ -20,17 +20,18 @@ def overview(settings: Settings) -> dict[str, Any]:
 
 def ranker_state(ranker: Ranker, partner: str | None, settings: Settings) -> dict[str, Any]:
     store = ChoiceStore(settings.home)
-    # The revision is read first, so that a change made meanwhile is noticed.
-    return overview(settings) | {
-        "profile": {"name": ranker.profile, "id": store.id_of(ranker.profile)},
+    state = overview(settings)  # first, so that a change made meanwhile is noticed
+    profile, has_learned = ranker.profile, ranker.has_learned
+    return state | {
+        "profile": {"name": profile, "id": store.id_of(profile)},
         "filters": ranker.filters.given(),
         "names": ranker.name_count,
         "round": asdict(ranker.current_round()),
         "picks": [{"round_id": choice.round_id, "name": choice.picked} for choice in ranker.choices],
         "undone": [choice.picked for choice in ranker.undone],
         "passed_over": ranker.passed_over,
-        "best": ranker.top(LIST_LENGTH) if ranker.has_learned else [],
-        "worst": ranker.bottom(LIST_LENGTH) if ranker.has_learned else [],
+        "best": ranker.top(LIST_LENGTH) if has_learned else [],
+        "worst": ranker.bottom(LIST_LENGTH) if has_learned else [],
         "shortlist": {"partner": partner, "rows": [], "note": None} | _shortlist(ranker, partner, store),
     }
 

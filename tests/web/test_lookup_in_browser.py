@@ -36,6 +36,7 @@ def test_the_card_and_the_map_give_the_releases_own_explanation(page, url, small
     expect(world.locator("#why-0 .detail")).to_contain_text([step["detail"] for step in in_italy])
     look_up(page, name="Mrs. Smith")
     expect(page.locator("#answers")).to_contain_text("“Mrs.” decides")
+    expect(page.locator("#answers")).to_contain_text("the birth year is not used")
     expect(page.locator("#answers")).not_to_contain_text("null")
 
 

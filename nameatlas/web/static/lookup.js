@@ -15,14 +15,15 @@ function scale(maleness) {
   return [element("div", { className: "scale" }, marker), ends];
 }
 
-function answerParts(name, answer) {
+function answerParts(name, answer, { birth_year }) {
   const place = answer.country_code ? `in ${countryName(answer.country_code)}` : "worldwide";
   const heading = element("div", { className: "heading" }, element("h3", {}, `${name} ${place}`));
-  const reason = answer.reason ? [hint(sentence(answer.reason))] : [];
   if (answer.maleness === null) return [heading, hint(`No score: ${answer.reason}.`)];
   const verdict = element("strong", {}, answer.perceived_gender);
   heading.append(element("p", { className: "verdict" }, verdict, ` · maleness ${answer.maleness.toFixed(2)}`));
-  return [heading, ...scale(answer.maleness), ...reason, stepList(answer.steps)];
+  const skipsYear = birth_year && answer.steps?.every(({ step }) => step !== "birth year");
+  const notes = [answer.reason, skipsYear && "With no given name, the birth year is not used"].filter(Boolean);
+  return [heading, ...scale(answer.maleness), ...notes.map(sentence).map(hint), stepList(answer.steps)];
 }
 
 // Returns whether the name has a score.
@@ -30,7 +31,7 @@ async function fillCard(card, name, context) {
   card.append(element("h3", {}, name), hint("Looking it up…"));
   try {
     const answer = await get("/api/lookup", { name, ...context });
-    card.replaceChildren(...answerParts(name, answer));
+    card.replaceChildren(...answerParts(name, answer, context));
     return answer.maleness !== null;
   } catch (error) {
     card.lastChild.replaceWith(failure(error.message));
