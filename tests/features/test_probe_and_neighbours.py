@@ -47,7 +47,7 @@ def test_similar_names_takes_the_spelling_asked_for_or_else_the_commonest_with_i
 
 
 def test_similar_names_ignores_the_callers_own_tables_and_columns(released):
-    connection = duckdb.connect()
+    connection = duckdb.connect(config={"memory_limit": "500MB", "temp_directory": ""})  # too little for all pairs
     connection.execute(f"ATTACH '{released.release}' AS atlas (READ_ONLY); SET search_path = 'memory,atlas'")
     connection.execute("CREATE TABLE name_features AS SELECT ? AS name, 1 AS features", [NAMES[5]])
     found = connection.sql("SELECT near.name FROM name_features, similar_names(name_features.name, 3) AS near")
