@@ -42,6 +42,6 @@ def test_a_scheduled_run_fetches_a_new_edition_where_it_shows_and_publishes_it(s
                 eventually(lambda: any((settings.home / ".running").glob("[!.]*")))
             *_, run = ui.runs(**{"dagster/schedule_name": "weekly_build"})
             assert ui.outcome(run["id"]) == "SUCCESS"
-            ui.open(f"runs/{run['id']}?logs=query:downloaded", f"downloaded {SOURCE}/{FILE}")
+            ui.open(f"runs/{run['id']}?logs=downloaded", f"downloaded {SOURCE}/{FILE}")
     assert publisher.answers[:2] == [200, 200]
     assert query(settings, ROWS_READ) == [(3,)]
