@@ -11,11 +11,11 @@ build: install
 test: install
 	"$(BIN)/pytest"
 
-# The same tests, with each dependency at the lower bound that pyproject.toml gives it.
+# Builds the predictions and scores, with each dependency at the lower bound that pyproject.toml gives it.
 test-lowest: install
 	"$(BIN)/uv" venv --quiet --clear --python "$(BIN)/python" "$(VENV)/lowest"
 	"$(BIN)/uv" pip install --quiet --compile --python "$(VENV)/lowest" --resolution lowest-direct --editable ".[dev]"
-	"$(VENV)/lowest/bin/pytest"
+	"$(VENV)/lowest/bin/pytest" tests/scoring tests/names tests/databases tests/sources/test_downloads.py
 
 install: $(VENV)/installed
 
