@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 import adbc_driver_manager as adbc
 
@@ -61,6 +62,6 @@ def _explained(error: adbc.Error, address: Address) -> str:
 
 
 def _message(error: adbc.Error, address: Address) -> str:
-    details = dict(error.details)
+    details: dict[Any, bytes] = dict(error.details)
     text = ". ".join(details[name].decode(errors="replace") for name in _MESSAGE_FIELDS if name in details)
     return " ".join(address.without_secrets(text or str(error)).split())

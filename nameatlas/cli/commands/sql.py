@@ -43,6 +43,6 @@ def run(arguments: argparse.Namespace) -> None:
         result = connection.sql(query)
         if result is not None and result.columns != ["Success"]:  # DuckDB's answer to SET, CREATE and the like
             # As DuckDB spells each value, and without the libraries that Python needs for some of its types.
-            texts = result.project("COLUMNS(*)::VARCHAR")
+            texts: Any = result.project("COLUMNS(*)::VARCHAR")
             is_duckdb_1 = hasattr(texts, "fetchone")
             print_rows(result.columns, iter(texts.fetchone, None) if is_duckdb_1 else texts.iter_rows())
