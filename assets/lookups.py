@@ -11,6 +11,7 @@ from nameatlas.warehouse.tables.evidence import EVIDENCE, NAMES
 from nameatlas.warehouse.tables.lookups import ALIASES, COUNTRY_ANSWERS, GRID, WEIGHTS, WORLD_ANSWERS, YEAR_ANSWERS
 from nameatlas.warehouse.tables.models import NGRAM_WEIGHTS
 from nameatlas.warehouse.tables.predictions import PREDICTIONS
+from nameatlas.warehouse.tables.spellings import POOLED_SPELLINGS
 from nameatlas.warehouse.tables.studies import BANGLA_WEIGHTS
 
 _GROUP = "name_logic"
@@ -49,9 +50,9 @@ def grid(work: Work) -> pl.DataFrame:
         return answers.grid(connection)
 
 
-@step(YEAR_ANSWERS, _GROUP, inputs=[EVIDENCE, PREDICTIONS, WORLD_ANSWERS], kinds=["duckdb"])
+@step(YEAR_ANSWERS, _GROUP, inputs=[EVIDENCE, POOLED_SPELLINGS, PREDICTIONS, WORLD_ANSWERS], kinds=["duckdb"])
 def year_answers(work: Work) -> None:
-    with step_engine(work, EVIDENCE, PREDICTIONS, WORLD_ANSWERS) as connection:
+    with step_engine(work, EVIDENCE, POOLED_SPELLINGS, PREDICTIONS, WORLD_ANSWERS) as connection:
         create_balanced_counts(connection)
         write_table(connection, answers.year_answers_query(connection), work)
 

@@ -55,6 +55,12 @@ def test_a_country_counts_its_own_people_with_or_without_accents(release, name, 
     assert not 0.05 < answer["maleness"] < 0.95
 
 
+def test_a_birth_year_counts_the_pooled_spellings(release):
+    """France printed every Andrea of the 1920s as Andréa."""
+    assert nameatlas.lookup("Andrea", "FR", 1925).maleness < 0.02
+    assert 0.15 < nameatlas.lookup("Andrea", "FR", 2005).maleness < 0.45
+
+
 def test_common_names_are_not_junk_and_not_blurred(release):
     top = "SELECT name_key FROM predictions WHERE country_code = 'IT' ORDER BY evidence_count DESC LIMIT 100"
     assert not {"mari a", "m aria", "da-vid"} & set(release.sql(top).pl()["name_key"])
