@@ -55,6 +55,7 @@ def test_the_readmes_examples_run_and_give_what_it_shows(real_home):
         if commands.startswith("nameatlas"):
             subprocess.run(["sh", "-ec", commands], check=True)
     assert words(Path("scored.csv").read_text(encoding="utf-8")) == words(shown)
-    subprocess.run([sys.executable, "-c", *blocks("README.md", "python")], check=True)
+    for code in blocks("README.md", "python"):
+        subprocess.run([sys.executable, "-c", code], check=True)
     attached = "import duckdb, sys; assert duckdb.connect().execute(sys.argv[1]).fetchall()"
     subprocess.run([sys.executable, "-c", attached, *blocks("README.md", "sql")], check=True)
