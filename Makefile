@@ -9,7 +9,7 @@ build: install
 	"$(BIN)/nameatlas" build
 
 test: install
-	"$(BIN)/pytest"
+	"$(BIN)/pytest" --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # Builds the predictions and scores, with each dependency at the lower bound that pyproject.toml gives it.
 test-lowest: install

@@ -5,13 +5,11 @@ import duckdb
 from nameatlas.warehouse.names.normalisation import install_normalisation
 from nameatlas.warehouse.names.places import install_countries
 from nameatlas.warehouse.names.stages.macros import install_stages
-from nameatlas.warehouse.sql import read_sql, read_values
+from nameatlas.warehouse.sql import read_sql
 
 
 def install(connection: duckdb.DuckDBPyConnection) -> None:
     install_normalisation(connection)
     install_countries(connection)
     connection.execute(read_sql(__file__, "lists.sql"))
-    for file in ("share_cultures.sql", "share.sql"):
-        connection.execute(read_sql(__file__, file, read_values(__file__, "share.toml")))
     install_stages(connection)

@@ -18,6 +18,7 @@ _STAGES = {
     "readings": ("odds.sql", "column.sql", "readings.sql"),
     "answers": ("given_names.sql", "answers.sql"),
 }
+_SHARE = ("share_cultures.sql", "share_estimate.sql", "shares.sql")
 _EXPLANATION = ("explain_reading.sql", "explain_sources.sql", "explain_answer.sql", "explanation.sql")
 
 
@@ -25,6 +26,7 @@ def install_stages(connection: duckdb.DuckDBPyConnection) -> None:
     ids = country_ids()
     values = {
         **read_values(__file__, "weights.toml"),
+        **read_values(__file__, "share.toml"),
         **PATTERNS,
         **heading_patterns(),
         **romanisation_map(),
@@ -34,5 +36,5 @@ def install_stages(connection: duckdb.DuckDBPyConnection) -> None:
         "male_from": MALE_FROM,
         "female_up_to": FEMALE_UP_TO,
     }
-    for file in (*chain(*_STAGES.values()), "score.sql", "shares.sql", "shortcut.sql", *_EXPLANATION):
+    for file in (*chain(*_STAGES.values()), "score.sql", *_SHARE, "shortcut.sql", *_EXPLANATION):
         connection.execute(read_sql(__file__, file, values))

@@ -6,7 +6,8 @@ CREATE MACRO _na_likelihood(_na_femaleness, _na_mix) AS
 CREATE MACRO _na_chance_female(_na_femaleness, _na_mix) AS
     _na_mix * _na_femaleness / _na_likelihood(_na_femaleness, _na_mix);
 
-CREATE VIEW _na_country_cultures AS SELECT country_code, culture FROM countries;
+CREATE VIEW _na_country_cultures AS
+SELECT _na_country_code(culture_id) AS country_code, culture FROM _na_cultures WHERE culture_id > 0;
 
 -- The doubtful names of a list come from a few cultures, whose mix of sexes is seldom the whole list's. So each
 -- culture gets a mix of its own, by EM, shrunk toward the group's.
