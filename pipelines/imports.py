@@ -17,6 +17,9 @@ _find_and_load = _bootstrap._find_and_load  # type: ignore[attr-defined]
 
 def import_one_at_a_time() -> None:
     """Two threads that enter a library's circular imports at different modules get half-made ones, or a deadlock."""
+    # Half imported, it breaks the queries with which other threads write Dagster's log.
+    import sqlalchemy.orm  # noqa: F401
+
     _bootstrap._find_and_load = _load  # type: ignore[attr-defined]
 
 
