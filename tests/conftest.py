@@ -18,6 +18,11 @@ def pytest_configure():
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_make_parametrize_id(val, argname):
+    """A packed file holds the time of day, and every worker must give a test the same id."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session", autouse=True)
 def isolated_session(tmp_path_factory):
     """Fixtures of any scope see an empty home and mirror, and never the `nameatlas.toml` of the checkout."""

@@ -156,7 +156,7 @@ def test_what_is_appended_never_starts_a_formula(run):
         ("a.xlsx", "name\nAl\n", "not a workbook"),
         ("a.parquet", "name\nAl\n", "not Parquet"),
     ],
-    ids=lambda value: ascii(value[:20]),
+    ids=lambda value: ascii(value[:20]) if isinstance(value, str) else None,
 )
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(run, name, content, cause):
     result = run("predict", saved(content, name))
