@@ -48,7 +48,7 @@ def pooled_spellings(work: Work) -> None:
     with step_engine(work, *_BEHIND_POOLED) as connection:
         originals = pl.read_parquet(work.folder(ROMANISED_TOTALS) / TWINS_FILE, glob=False)
         connection.register("romanised_spellings", originals)
-        write_table(connection, spellings.pooled_query(), work)
+        write_table(connection, spellings.pooled_query(connection), work)
 
 
 STEPS: list[Step] = [spelling_uses, stray_spellings, borrowed_totals, pooled_spellings]

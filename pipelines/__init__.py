@@ -1,5 +1,6 @@
 """Dagster definitions, jobs, schedules, sensors and executors."""
 
+import gc
 import os
 
 # Set before the libraries load, for a process that runs steps. Users' own values win.
@@ -12,3 +13,6 @@ for _variable, _value in {
     "OPENBLAS_NUM_THREADS": "1",
 }.items():
     os.environ.setdefault(_variable, _value)
+
+# The libraries leave a million objects, which the collector would otherwise walk again and again while steps wait.
+gc.set_threshold(50_000)

@@ -13,6 +13,8 @@ from nameatlas.models.studies.workers import workers
 from nameatlas.warehouse.tables.evidence import SPLITS
 
 _EPOCHS = 100
+# These nets give way to the world study's, which takes the longest and can't use a second core.
+_NICENESS = 10
 
 
 def reproduce_paper(
@@ -21,7 +23,7 @@ def reproduce_paper(
     """Rows for `model_metrics`, and each net's learning curves."""
     splits = {split: labelled.filter(split=split) for split in SPLITS}
     metrics, curves = [], []
-    with workers(len(nets)) as pool:
+    with workers(len(nets), _NICENESS) as pool:
         runs = {
             net: pool.submit(train_and_score, net, splits["train"], splits["validation"], splits, epochs, seed)
             for net in nets

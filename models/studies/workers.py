@@ -4,6 +4,7 @@ At batch 32 a net can't keep a second core busy. One thread also makes a seed en
 TensorFlow's determinism switch, under which Keras refuses to compile with XLA.
 """
 
+import os
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -20,9 +21,11 @@ _IDLE_SECONDS = 30  # so that none outlives a build that was killed
 
 
 @contextmanager
-def workers(jobs: int) -> Iterator[Executor]:
+def workers(jobs: int, niceness: int = 0) -> Iterator[Executor]:
     count = min(jobs, loky.cpu_count(), _MOST_WORKERS)
-    executor = loky.ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, env=_ONE_THREAD | _PLAIN_KERNELS)
+    executor = loky.ProcessPoolExecutor(
+        count, timeout=_IDLE_SECONDS, initializer=os.nice, initargs=(niceness,), env=_ONE_THREAD | _PLAIN_KERNELS
+    )
     try:
         yield executor
     finally:

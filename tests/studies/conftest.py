@@ -17,7 +17,7 @@ def shared_workers():
     """Every study trains in one pool, since each new worker takes seconds to load TensorFlow."""
     with workers(2) as pool, pytest.MonkeyPatch.context() as patch:
         for study in ("bangla", "world"):
-            patch.setattr(f"nameatlas.models.studies.{study}.workers", lambda jobs: nullcontext(pool))
+            patch.setattr(f"nameatlas.models.studies.{study}.workers", lambda *arguments: nullcontext(pool))
         yield
 
 

@@ -1,6 +1,6 @@
 -- The same pairs that `pooled_evidence` sums over. Explanations and the answers by birth year read them.
 WITH counted_toward AS (
-    SELECT unnest([folded_key, _na_joined(name_key)]) AS unit, name_key AS spelling, source_id, NULL AS relation
+    SELECT unnest(units_of(name_key)) AS unit, name_key AS spelling, source_id, NULL AS relation
     FROM spelling_uses WHERE NOT is_romanised
     UNION ALL
     SELECT unit, spelling, source_id, 'accents' FROM borrowed_totals

@@ -16,12 +16,12 @@ _STRAY_ACCENTS = 0.01
 _WIDEST_GAP = 0.2
 
 
-def create_listed_bearers(connection: duckdb.DuckDBPyConnection) -> None:
-    connection.execute(read_sql(__file__, "listed_bearers.sql"))
+def create_spelling_macros(connection: duckdb.DuckDBPyConnection) -> None:
+    connection.execute(read_sql(__file__, "spelling_macros.sql"))
 
 
 def uses_query(connection: duckdb.DuckDBPyConnection) -> str:
-    create_listed_bearers(connection)
+    create_spelling_macros(connection)
     return read_sql(__file__, "spelling_uses.sql")
 
 
@@ -41,5 +41,6 @@ def borrowed_query(connection: duckdb.DuckDBPyConnection) -> str:
     return read_sql(__file__, "borrowed_totals.sql", limits)
 
 
-def pooled_query() -> str:
+def pooled_query(connection: duckdb.DuckDBPyConnection) -> str:
+    create_spelling_macros(connection)
     return read_sql(__file__, "pooled_spellings.sql")

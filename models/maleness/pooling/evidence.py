@@ -6,14 +6,14 @@ import duckdb
 import numpy as np
 import polars as pl
 
-from nameatlas.warehouse.evidence.spellings import create_listed_bearers
+from nameatlas.warehouse.evidence.spellings import create_spelling_macros
 from nameatlas.warehouse.names.countries import countries
 from nameatlas.warehouse.sql import read_sql
 
 # Whole numbers of such small parts add up to the same sum in any order.
 _PARTS_IN_ONE = 1e8
-# The names are summed a slice at a time, to save memory.
-_SLICES = 8
+# Small enough to be summed within the processor's cache.
+_BATCH_ROWS = 200_000
 # A list that says the very same in this many countries of a culture has said it once, of a region.
 _REGION_SIZE = 5
 
@@ -23,10 +23,22 @@ def pooled(connection: duckdb.DuckDBPyConnection) -> pl.DataFrame:
     known = countries().select("culture", "country_code").sort(pl.all())
     places = pl.concat([known.clear(1), known]).with_row_index("position")  # the first is no country
     connection.register("places", places)
-    create_listed_bearers(connection)
+    create_spelling_macros(connection)
     connection.execute(read_sql(__file__, "pooled_evidence.sql", {"region_size": _REGION_SIZE}))
-    slices = (connection.sql(f"FROM sorted_statements({number}, {_SLICES})").pl() for number in range(_SLICES))
-    return pl.concat(sums for statements in slices for sums in _summed(statements, places))
+    batches = _whole_names(connection.table("sorted_statements"))
+    return pl.concat(sums for statements in batches for sums in _summed(statements, places))
+
+
+def _whole_names(statements: duckdb.DuckDBPyRelation) -> Iterator[pl.DataFrame]:
+    """Batches that split no name. They keep the names' order, by which a shard skips the others' evidence."""
+    reader = statements.to_arrow_reader(_BATCH_ROWS)
+    unfinished = pl.DataFrame(reader.schema.empty_table())
+    for batch in reader:
+        rows = pl.concat([unfinished, pl.DataFrame(batch)], rechunk=True)
+        last_name = (rows["unit"] == rows["unit"][-1]).arg_max() or 0
+        yield rows[:last_name]
+        unfinished = rows[last_name:]
+    yield unfinished
 
 
 def _summed(statements: pl.DataFrame, places: pl.DataFrame) -> Iterator[pl.DataFrame]:

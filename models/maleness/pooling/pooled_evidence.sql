@@ -1,11 +1,6 @@
--- People drop accents, so a plain spelling pools all its accented forms. An accented one has its own evidence,
--- and that of `borrowed_totals`.
+-- A name has the evidence of each spelling that counts toward it, and an accented one that of `borrowed_totals` too.
 -- Masses grow slowly with size: a thousand Andreas in Spain say little more of Italy than a hundred do.
-CREATE MACRO units_of(name_key) AS
-    CASE WHEN strlen(name_key) = length(name_key) THEN [_na_joined(name_key)]
-         ELSE list_distinct([folded_key(name_key), _na_joined(name_key)]) END;
-
-CREATE TEMP TABLE statements AS
+CREATE TEMP VIEW statements AS
 WITH totals AS NOT MATERIALIZED (
     SELECT *, kind IN ('births', 'residents') AS is_count
     FROM (FROM name_totals UNION ALL BY NAME SELECT *, 'romanised' AS origin FROM romanised_totals)
@@ -45,7 +40,7 @@ SELECT unnest(units_of(name_key)), NULL, 'other', male_share, 1, 0, 1 FROM name_
 WHERE country_code IS NULL AND kind IN ('share', 'label') AND source_id <> 'names_dataset';
 
 -- In this order the statements of a name, of a name in a culture and of a name in a country are each one run of rows.
-CREATE MACRO sorted_statements(slice, slices) AS TABLE
+CREATE TEMP VIEW sorted_statements AS
 SELECT unit, coalesce(position, 0) AS position, channel::ENUM('count', 'listing', 'web', 'other') AS channel,
     male_share, mass, people, bearers
-FROM statements LEFT JOIN places USING (country_code) WHERE hash(unit) % slices = slice ORDER BY unit, position;
+FROM statements LEFT JOIN places USING (country_code) ORDER BY unit, position;

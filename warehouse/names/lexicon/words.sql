@@ -44,10 +44,11 @@ WITH counted AS (
     FULL JOIN (FROM on_the_web WHERE NOT is_family) AS given USING (word)
     FULL JOIN (FROM counted WHERE place = '') AS counted USING (word)
     FULL JOIN listed USING (word)
-), weighed AS (
+), weighed AS MATERIALIZED (
+    -- Materialised, or the last line's filter would fold every key a second time.
     SELECT *, round(_na_within(ln((family_bearers + {{few}}) / (given_bearers + {{few}})), {{surest_odds}}), 1)
         AS family_odds
-    FROM borne WHERE family_bearers + given_bearers >= {{least_bearers}} AND word <> ''
+    FROM borne WHERE family_bearers + given_bearers >= {{least_bearers}}
 )
 SELECT _na_hash(word) AS word_hash, weighed.*,
     -- A middle name counts for less than a first, and only as far as it is a given name at all.
@@ -56,3 +57,4 @@ SELECT _na_hash(word) AS word_hash, weighed.*,
                     * _na_logistic(2 * ({{middle_name_up_to}} - family_odds)), 1)
          ELSE 0 END AS middle_odds
 FROM weighed LEFT JOIN (SELECT name_key AS word, maleness FROM predictions WHERE country_code IS NULL) USING (word)
+WHERE word <> ''
