@@ -13,7 +13,7 @@ from nameatlas.warehouse.steps.work import Work
 from nameatlas.warehouse.tables.evidence import NAMES, TARGETS, TEAM_TOTALS
 from nameatlas.warehouse.tables.models import CHARACTER_NET, NGRAM_WEIGHTS, POOLED_EVIDENCE, POOLING
 from nameatlas.warehouse.tables.predictions import COMMON_NAMES, PREDICTION_SHARDS, PREDICTIONS, SHARDS
-from nameatlas.warehouse.tables.spellings import STRAY_SPELLINGS
+from nameatlas.warehouse.tables.spellings import LOOKALIKE_SPELLINGS, STRAY_SPELLINGS
 from nameatlas.warehouse.tables.studies import BANGLA_SCORES
 
 _SCORING_TABLES = (NAMES, STRAY_SPELLINGS, COMMON_NAMES, POOLED_EVIDENCE)
@@ -44,7 +44,7 @@ def _shard(number: int, table: Table) -> Step:
     @step(
         table,
         "predictions",
-        inputs=[*_SCORING_TABLES, NGRAM_WEIGHTS, CHARACTER_NET, POOLING],
+        inputs=[*_SCORING_TABLES, LOOKALIKE_SPELLINGS, NGRAM_WEIGHTS, CHARACTER_NET, POOLING],
         optional=[BANGLA_SCORES],
         kinds=["xgboost", "duckdb"],
     )
@@ -64,7 +64,8 @@ def _shard(number: int, table: Table) -> Step:
                 ngrams=work.scan(NGRAM_WEIGHTS).collect(),
                 net=net,
             )
-            answers = score_names(questions, connection.table(COMMON_NAMES.name), pooling)
+            lookalikes = work.scan(LOOKALIKE_SPELLINGS).collect()
+            answers = score_names(questions, connection.table(COMMON_NAMES.name), lookalikes, pooling)
         return _with_bangla(answers, work.scan(BANGLA_SCORES).collect())
 
     return score

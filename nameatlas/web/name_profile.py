@@ -18,7 +18,7 @@ _EVERYWHERE = """
     SELECT {name} AS name, {birth_year} AS birth_year, country_code AS country, place
     FROM (SELECT country_code, country AS place FROM countries UNION ALL SELECT NULL, 'Worldwide')
     ORDER BY country_code IS NOT NULL, strip_accents(place)"""
-_NO_POOLED_SPELLINGS = "(SELECT '' AS name_key, '' AS spelling, '' AS source_id WHERE false)"
+_NO_POOLED_SPELLINGS = "(SELECT '' AS name_key, '' AS spelling, '' AS source_id, '' AS relation WHERE false)"
 
 
 @dataclass(frozen=True)

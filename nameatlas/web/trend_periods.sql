@@ -3,7 +3,7 @@
 WITH spellings AS (
     SELECT '{{given_name}}' AS name_key, NULL AS only_source
     UNION ALL
-    SELECT spelling, source_id FROM pooled_spellings WHERE name_key = '{{given_name}}'
+    SELECT spelling, source_id FROM pooled_spellings WHERE name_key = '{{given_name}}' AND relation <> 'lookalike'
 ), periods AS (
     SELECT country_code, birth_year // {{period}} * {{period}} AS birth_year,
         sum(coalesce(male_count, 0) + coalesce(female_count, 0)) AS births

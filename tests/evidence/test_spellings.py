@@ -8,13 +8,15 @@ from nameatlas.models.maleness.pooling.evidence import pooled
 from nameatlas.warehouse.evidence import romanisation, totals
 from nameatlas.warehouse.names.normalisation import engine
 from nameatlas.warehouse.tables.evidence import GIVEN_NAME_SPREAD, NAME_TOTALS, ROMANISED_TOTALS
-from nameatlas.warehouse.tables.spellings import BORROWED_TOTALS, POOLED_SPELLINGS, STRAY_SPELLINGS
+from nameatlas.warehouse.tables.spellings import BORROWED_TOTALS, LOOKALIKE_SPELLINGS, POOLED_SPELLINGS, STRAY_SPELLINGS
 
 WITHOUT_ACCENTS = "name,sex,count\nMaria,F,9000\nJulia,F,4000\nJohn,M,3000\n"
 WITH_ACCENTS = (
     "name,sex,count,year\nMaría,F,900,2000\nMaria,F,100,2000\nMari A,F,1,2000\nJulià,M,300,2000\nJulia,F,400,2000\n"
     "John,M,2000,2000\nJóhn,M,60,2000\nJean-Luc,M,500,2000\nJeanluc,M,20,2000\n"
+    "Jose Maria,M,8000,2000\n"
 )
+ONE_WORD = "name,sex,count,country\nJosemaria,F,500,BR\nJeanluc,M,30,BR\nJosemaria,F,40,US\n"
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +25,7 @@ def built(tmp_path_factory):
         tmp_path_factory.mktemp("lists"),
         register=({"country": "ES", "kind": "residents"}, WITHOUT_ACCENTS),
         births=({"country": "ES", "kind": "births"}, WITH_ACCENTS),
+        census=({"kind": "residents"}, ONE_WORD),
     )
     return run(settings, POOLED_SPELLINGS)
 
@@ -35,12 +38,17 @@ def test_only_a_separator_that_hardly_anyone_writes_is_stray(built):
     assert built(STRAY_SPELLINGS)["name_key"].to_list() == ["mari a"]
 
 
+def test_a_joined_spelling_of_the_other_sex_is_another_name_unless_the_country_drops_spaces(built):
+    assert built(LOOKALIKE_SPELLINGS).rows() == [("jose maria", "BR")]
+
+
 def test_an_explanation_can_find_the_spellings_behind_a_name(built):
     pairs = set(built(POOLED_SPELLINGS).select("name_key", "spelling", "source_id", "relation").rows())
     assert pairs >= {
         ("maría", "maria", "register", "accents"),
         ("maria", "maría", "births", "accents"),
         ("jeanluc", "jean-luc", "births", "separators"),
+        ("jose maria", "josemaria", "census", "lookalike"),
     }
     assert not {pair for pair in pairs if pair[:3] == ("maría", "maria", "births") or pair[0] in ("julià", "mari a")}
 

@@ -61,6 +61,19 @@ def test_a_birth_year_counts_the_pooled_spellings(release):
     assert 0.15 < nameatlas.lookup("Andrea", "FR", 2005).maleness < 0.45
 
 
+@pytest.mark.parametrize(
+    ("name", "country", "sex"),
+    [
+        ("Jose Maria Silva", "BR", "male"),
+        ("Jo Ann Smith", "BR", "female"),
+        ("Josemaria Silva", "ES", "male"),
+        ("Jean Marie Smith", "US", "female"),
+    ],
+)
+def test_a_joined_spelling_speaks_for_two_words_only_where_it_is_the_same_name(release, name, country, sex):
+    assert nameatlas.lookup(name, country).perceived_gender == sex
+
+
 def test_common_names_are_not_junk_and_not_blurred(release):
     top = "SELECT name_key FROM predictions WHERE country_code = 'IT' ORDER BY evidence_count DESC LIMIT 100"
     assert not {"mari a", "m aria", "da-vid"} & set(release.sql(top).pl()["name_key"])

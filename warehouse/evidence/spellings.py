@@ -14,6 +14,10 @@ _FEWEST_ACCENTED = 50
 _STRAY_ACCENTS = 0.01
 # Two spellings whose male shares are further apart than this are two names.
 _WIDEST_GAP = 0.2
+# A space is weaker evidence of another name than an accent, so it takes a wider gap, and this many who write it.
+_OPPOSITE_GAP, _FEWEST_SPLIT = 0.5, 20
+# Social Security's records drop spaces and hyphens, so its Jeanmarie is the American Jean Marie.
+_DROPS_SEPARATORS = "US"
 
 
 def create_spelling_macros(connection: duckdb.DuckDBPyConnection) -> None:
@@ -25,7 +29,8 @@ def uses_query(connection: duckdb.DuckDBPyConnection) -> str:
     return read_sql(__file__, "spelling_uses.sql")
 
 
-def strays_query() -> str:
+def strays_query(connection: duckdb.DuckDBPyConnection) -> str:
+    create_spelling_macros(connection)
     return read_sql(__file__, "stray_spellings.sql", {"rarest_split": _RAREST_SPLIT})
 
 
@@ -39,6 +44,18 @@ def borrowed_query(connection: duckdb.DuckDBPyConnection) -> str:
         "widest_gap": _WIDEST_GAP,
     }
     return read_sql(__file__, "borrowed_totals.sql", limits)
+
+
+def lookalikes_query(connection: duckdb.DuckDBPyConnection) -> str:
+    create_spelling_macros(connection)
+    connection.register("countries", countries())
+    limits = {
+        "opposite_gap": _OPPOSITE_GAP,
+        "fewest_split": _FEWEST_SPLIT,
+        "widest_gap": _WIDEST_GAP,
+        "drops_separators": _DROPS_SEPARATORS,
+    }
+    return read_sql(__file__, "lookalike_spellings.sql", limits)
 
 
 def pooled_query(connection: duckdb.DuckDBPyConnection) -> str:

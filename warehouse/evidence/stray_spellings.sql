@@ -1,6 +1,6 @@
 -- Spellings that differ only in separators share their evidence, so "mari a" would pass for millions of Marias.
 WITH splits AS (
-    SELECT *, regexp_replace(_na_without_accents(name_key), '[ -]+', ' ', 'g') AS split FROM spelling_uses
+    SELECT *, split_of(name_key) AS split FROM spelling_uses
 ), wholes AS (
     SELECT folded_key, _na_sum(bearers) AS all_bearers, _na_sum(if(is_romanised, bearers, 0)) AS romanised
     FROM splits GROUP BY ALL HAVING sum(people) > 0

@@ -53,6 +53,15 @@ BORROWED_TOTALS = Table(
     published=False,
 )
 
+LOOKALIKE_SPELLINGS = Table(
+    "lookalike_spellings",
+    "Names with a separator, and the countries where the same letters without it are a name of the other sex.",
+    (NAME_KEY, COUNTRY_CODE.but(meaning="ISO 3166-1 alpha-2, or XK.", nullable=False)),
+    key=("name_key", "country_code"),
+    min_rows=0,
+    published=False,
+)
+
 POOLED_SPELLINGS = Table(
     "pooled_spellings",
     "The other spellings whose rows in `evidence` count toward a name, source by source.",
@@ -63,8 +72,8 @@ POOLED_SPELLINGS = Table(
         Column(
             "relation",
             pl.String,
-            "How the two differ.",
-            values=("accents", "separators", "romanised"),
+            "How the two differ. A `lookalike` is of the other sex without a separator, and counts only worldwide.",
+            values=("accents", "separators", "romanised", "lookalike"),
             derived_from=("*.name_key",),
         ),
     ),

@@ -6,7 +6,8 @@ WITH dated AS MATERIALIZED (
     -- The spellings that count toward a name's answer count toward its years too.
     FROM dated UNION ALL
     SELECT dated.* REPLACE (pooled.name_key AS name_key) FROM dated JOIN pooled_spellings AS pooled
-        ON pooled.spelling = dated.name_key AND pooled.source_id = dated.source_id AND relation <> 'romanised'
+        ON pooled.spelling = dated.name_key AND pooled.source_id = dated.source_id
+        AND relation IN ('accents', 'separators')
 ), mixed AS (
     SELECT name_key, country_code FROM births GROUP BY ALL HAVING least(sum(male), sum(female)) >= 5
 ), lists AS (
