@@ -1,5 +1,6 @@
 """What a run's tags say of it, and how a step of it fails."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,6 +13,7 @@ BUILD_TAG = "nameatlas/build"  # shared by the runs of one build, one for each p
 PART_TAG = "nameatlas/part"  # only `nameatlas build` sets it
 _DRIFT_FLAG = "build with --accept-drift"
 _DRIFT_CONFIG = "open the launchpad, and set `accept_drift: true` for the resource `nameatlas`"
+_BUILD_COMMAND = re.compile(r"run `nameatlas build(?: (\w+))?`")
 
 
 def is_from_command(run: dg.DagsterRun) -> bool:
@@ -24,7 +26,11 @@ def build_id(run: dg.DagsterRun) -> str:
 
 
 def for_its_reader(text: str, run: dg.DagsterRun) -> str:
-    return text if is_from_command(run) else text.replace(_DRIFT_FLAG, _DRIFT_CONFIG)
+    """Someone in the UI is told what to do there."""
+    if is_from_command(run):
+        return text
+    text = _BUILD_COMMAND.sub(lambda command: f"launch the job `build_{command[1] or 'all'}`", text)
+    return text.replace(_DRIFT_FLAG, _DRIFT_CONFIG)
 
 
 @contextmanager

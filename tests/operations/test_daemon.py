@@ -92,7 +92,7 @@ def test_the_release_alone_refuses_to_leave_out_a_change(ui, world):
     ui.open("assets/release", "Only what passed its checks")
     run = ui.click_to_run("Materialize")
     assert ui.outcome(run) == "FAILURE"
-    ui.open(f"runs/{run}", "has changed since")
+    ui.open(f"runs/{run}", "has changed since", "launch the job `build_all`")
     assert live_release(world) == before
 
 
