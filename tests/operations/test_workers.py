@@ -105,7 +105,8 @@ def test_a_run_from_the_ui_gives_the_embedding_shards_to_workers(tmp_path, redis
         run = ui.launch(ALL_ASSETS, ["name_prevalence", "embedding_model", "name_embeddings", "name_features"])
         assert ui.outcome(run) == "SUCCESS"
         # The page draws only the lines of the log that fit on it.
-        ui.open(f"runs/{run}?logs=embeddings_shard_0", re.compile("Finished execution of step .*embeddings_shard_0"))
+        ui.open(f"runs/{run}?logs=embeddings_shard_0", "Success")
+        ui.see(re.compile("Finished execution of step .*name_embeddings_shard_0"))
     assert {worker_of(settings, shard.name) for shard in EMBEDDING_SHARDS} <= {first.pid, second.pid}
     assert Store(settings.home).record("name_features").row_count == settings.feature_names
 
