@@ -1,4 +1,4 @@
-"""What a run's tags say of it, and how a step of it fails."""
+"""What a run's job is called, what its tags say of it, and how a step of it fails."""
 
 import re
 from collections.abc import Iterator
@@ -9,11 +9,16 @@ import dagster as dg
 from nameatlas.warehouse.errors import NameAtlasError
 from nameatlas.warehouse.steps.progress import logging_to
 
+BUILD_ALL = "build_all"
 BUILD_TAG = "nameatlas/build"  # shared by the runs of one build, one for each part
 PART_TAG = "nameatlas/part"  # only `nameatlas build` sets it
 _DRIFT_FLAG = "build with --accept-drift"
 _DRIFT_CONFIG = "open the launchpad, and set `accept_drift: true` for the resource `nameatlas`"
 _BUILD_COMMAND = re.compile(r"run `nameatlas build(?: (\w+))?`")
+
+
+def job_name(part: str) -> str:
+    return f"build_{part}"
 
 
 def is_from_command(run: dg.DagsterRun) -> bool:
@@ -29,8 +34,12 @@ def for_its_reader(text: str, run: dg.DagsterRun) -> str:
     """Someone in the UI is told what to do there."""
     if is_from_command(run):
         return text
-    text = _BUILD_COMMAND.sub(lambda command: f"launch the job `build_{command[1] or 'all'}`", text)
-    return text.replace(_DRIFT_FLAG, _DRIFT_CONFIG)
+    return _BUILD_COMMAND.sub(_as_job, text).replace(_DRIFT_FLAG, _DRIFT_CONFIG)
+
+
+def _as_job(command: re.Match[str]) -> str:
+    part = command[1]
+    return f"launch the job `{job_name(part) if part else BUILD_ALL}`"
 
 
 @contextmanager

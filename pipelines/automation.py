@@ -7,10 +7,10 @@ from typing import Any
 import dagster as dg
 
 from nameatlas.assets.graph import Graph
-from nameatlas.assets.runs import BUILD_TAG, is_from_command
+from nameatlas.assets.runs import BUILD_TAG, is_from_command, job_name
 from nameatlas.pipelines.changes import decide
 from nameatlas.pipelines.events import Event, plain_events
-from nameatlas.pipelines.jobs import job_definitions, job_name, publishing
+from nameatlas.pipelines.jobs import job_definitions, publishing
 from nameatlas.pipelines.liveness import KILLED_TAG, fail_killed_runs
 from nameatlas.pipelines.table_schedules import table_schedules
 from nameatlas.pipelines.webhook import notify

@@ -18,21 +18,14 @@ from sqlalchemy.exc import DBAPIError
 from nameatlas.assets.graph import TABLES, Graph
 from nameatlas.assets.keys import asset_key
 from nameatlas.assets.release import summary_steps
-from nameatlas.assets.runs import BUILD_TAG, PART_TAG
+from nameatlas.assets.runs import BUILD_TAG, PART_TAG, job_name
 from nameatlas.assets.settings_resource import launchpad_values
 from nameatlas.pipelines.connections import kept_connections
 from nameatlas.pipelines.events import FINISHED, Event, following
 from nameatlas.pipelines.executor import steps_at_once
 from nameatlas.pipelines.graph import graph as full_graph
 from nameatlas.pipelines.instance import open_instance
-from nameatlas.pipelines.jobs import (
-    closing_keys,
-    job_definitions,
-    job_name,
-    publishing,
-    step_asset_names,
-    table_definitions,
-)
+from nameatlas.pipelines.jobs import closing_keys, job_definitions, publishing, step_asset_names, table_definitions
 from nameatlas.pipelines.liveness import fail_killed_runs, marked_alive
 from nameatlas.pipelines.location import job_origin
 from nameatlas.pipelines.staleness import up_to_date

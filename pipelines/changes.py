@@ -10,8 +10,7 @@ from dagster._core.events import RunFailureReason
 from dagster._core.storage.dagster_run import NOT_FINISHED_STATUSES
 from dagster._core.storage.tags import RUN_FAILURE_REASON_TAG
 
-from nameatlas.assets.runs import BUILD_TAG
-from nameatlas.pipelines.jobs import BUILD_ALL, job_name
+from nameatlas.assets.runs import BUILD_ALL, BUILD_TAG, job_name
 from nameatlas.warehouse.settings import PARTS
 
 CHANGED_TAG = "nameatlas/changed"

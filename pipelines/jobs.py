@@ -9,6 +9,7 @@ from nameatlas.assets.graph import TABLES, Graph
 from nameatlas.assets.keys import asset_key
 from nameatlas.assets.release import RELEASE
 from nameatlas.assets.release_assets import release_assets, released_part
+from nameatlas.assets.runs import BUILD_ALL, job_name
 from nameatlas.assets.settings_resource import settings_resource
 from nameatlas.assets.step import is_asset
 from nameatlas.assets.step_assets import step_assets
@@ -16,12 +17,6 @@ from nameatlas.pipelines.executor import thread_executor
 from nameatlas.warehouse.settings import Settings
 from nameatlas.warehouse.sources.proxies import tidy_proxy_variables
 from nameatlas.warehouse.tables.reports import MODEL_METRICS, QUALITY_RESULTS
-
-BUILD_ALL = "build_all"
-
-
-def job_name(part: str) -> str:
-    return f"build_{part}"
 
 
 def step_asset_names(graph: Graph, part: str) -> set[str]:
