@@ -81,12 +81,24 @@ def test_a_list_mostly_of_men_does_not_make_a_shared_latin_spelling_male():
     assert dict(found.select("name_key", "male_share").rows()) == {"gang": 1, "na": 0, "wei": 0.5}
 
 
-def test_one_label_for_a_whole_region_counts_once():
-    rows = [("sameh", code) for code in ("EG", "SA", "IQ", "SY", "JO", "LB")] + [("samir", "EG")]
+def pooled_labels(names_and_countries):
     label = {"source_id": "list", "origin": "list", "kind": "label", "male_share": 1.0, "people": 0.0}
-    listed = [label | {"name_key": name, "country_code": code} for name, code in rows]
+    listed = [label | {"name_key": name, "country_code": code} for name, code in names_and_countries]
     with engine() as connection:
         for table in (NAME_TOTALS, ROMANISED_TOTALS, BORROWED_TOTALS, GIVEN_NAME_SPREAD):
             connection.register(table.name, pl.DataFrame(listed if table == NAME_TOTALS else None, table.schema))
-        in_region, in_one_country = pooled(connection).filter(place="").sort("unit")["listing_mass"]
+        return pooled(connection).sort("unit", "place")
+
+
+def test_one_label_for_a_whole_region_counts_once():
+    rows = [("sameh", code) for code in ("EG", "SA", "IQ", "SY", "JO", "LB")] + [("samir", "EG")]
+    in_region, in_one_country = pooled_labels(rows).filter(place="")["listing_mass"]
     assert in_region == pytest.approx(in_one_country)
+
+
+@pytest.mark.parametrize("batch_rows", [1, 2, 5])
+def test_a_name_whose_rows_span_batches_is_summed_once(batch_rows, monkeypatch):
+    rows = [(name, code) for name in ("ali", "omar", "sami") for code in ("EG", "FR", "SA")]
+    in_one_batch = pooled_labels(rows)
+    monkeypatch.setattr("nameatlas.models.maleness.pooling.evidence._BATCH_ROWS", batch_rows)
+    assert pooled_labels(rows).equals(in_one_batch)
